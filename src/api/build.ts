@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
-import { LARGEST_INPUT, tooLarge } from '../batch/input.ts';
+import { LARGEST_INPUT } from '../batch/input.ts';
 import type { Input } from '../batch/input.ts';
 import type { OutputOptions, RunOptions } from '../batch/options.ts';
 import { checkOutputOptions } from '../batch/output-folder.ts';
 import { Report } from '../batch/report.ts';
+import { tooLarge } from '../core/bytes.ts';
 import { UnrecognisedError } from '../core/errors.ts';
 import { hasEnding } from '../core/format.ts';
 import { textDecoderFor } from '../core/text.ts';

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { MEBIBYTE, tooLarge } from '../core/bytes.ts';
 import { InputError } from '../core/errors.ts';
 import type { Source } from '../core/format.ts';
 
@@ -19,12 +20,7 @@ export interface Input {
   readonly piece?: number;
 }
 
-export const MEBIBYTE = 2 ** 20;
 export const LARGEST_INPUT = 256 * MEBIBYTE;
-
-export function tooLarge(subject: string, limit: number): InputError {
-  return new InputError(`${subject} is larger than the limit of ${limit / MEBIBYTE} MiB`);
-}
 
 export function readWholeFile(path: string): Uint8Array {
   const descriptor = openSync(path, 'r');

@@ -3,10 +3,10 @@
 // Work is done by lanes, each of which takes a parcel of inputs, performs it and takes the next.
 // A run starts with one lane, on this thread, and adds lanes on a pool once that would pay.
 import { availableParallelism } from 'node:os';
+import { MEBIBYTE } from '../core/bytes.ts';
 import { checkpointFor } from '../core/checkpoint.ts';
 import { UsageError } from '../core/errors.ts';
 import type { CompiledKernels } from '../wasm/kernels.ts';
-import { MEBIBYTE } from './input.ts';
 import type { Input } from './input.ts';
 import { OrderedWindow } from './ordered-window.ts';
 import { Pace } from './pace.ts';

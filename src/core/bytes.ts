@@ -1,4 +1,12 @@
 import { InputError } from './errors.ts';
+import type { Place } from './errors.ts';
+
+export const MEBIBYTE = 2 ** 20;
+
+/** The error for data past a stated limit, which is in bytes. */
+export function tooLarge(subject: string, limit: number, place?: Place): InputError {
+  return new InputError(`${subject} is larger than the limit of ${limit / MEBIBYTE} MiB`, place);
+}
 
 /** The same memory as a Buffer, for its codecs and searches. */
 export function asBuffer(bytes: Uint8Array): Buffer {

@@ -2,7 +2,7 @@
 import { getManyValues, none } from 'stream-chain/defs.js';
 import { Assembler } from 'stream-json/core/assembler.js';
 import { jsonParser } from 'stream-json/core/parser.js';
-import { MEBIBYTE, tooLarge } from '../../batch/input.ts';
+import { MEBIBYTE, tooLarge } from '../../core/bytes.ts';
 
 export interface ValueListener {
   value(value: unknown, line: number): void;

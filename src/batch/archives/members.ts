@@ -1,9 +1,9 @@
 // Archives as inputs. Each is unpacked once, when its turn comes, so memory holds one at a time.
-import { hasSignature } from '../../core/bytes.ts';
+import { hasSignature, MEBIBYTE, tooLarge } from '../../core/bytes.ts';
 import { InputError } from '../../core/errors.ts';
 import { hasEnding } from '../../core/format.ts';
 import { isResourceFork } from '../discover.ts';
-import { MEBIBYTE, readWholeFile, tooLarge } from '../input.ts';
+import { readWholeFile } from '../input.ts';
 import type { Input } from '../input.ts';
 import { diagnose } from '../report.ts';
 import type { Report } from '../report.ts';
