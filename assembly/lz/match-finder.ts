@@ -4,6 +4,7 @@
 // Earlier positions that begin alike form a binary tree, sorted by their bytes, with newer
 // positions above older ones. Making the current position the root walks past exactly the
 // matches wanted, nearest first. The window bounds the walk, so time is linear in the input.
+// A table of pairs gives the matches of two bytes, so that three can choose a shallower tree.
 import { MAX_DISTANCE, MAX_LENGTH, MIN_LENGTH } from './codes';
 
 
@@ -20,9 +21,11 @@ class Node {
   greater: u32;
 }
 
-const PAIR_TREES: u32 = 1 << 16;
-const ROOTS_SIZE = 2 * PAIR_TREES * sizeof<u32>();
-const ROOTS = memory.data(ROOTS_SIZE, 16);
+// The latest stamp of each pair of bytes, of each run, and of each hash of three bytes.
+const PAIRS_SIZE = <i32>(sizeof<u32>() << 16);
+const HASH_BITS = 16;
+const LATEST_SIZE = 2 * PAIRS_SIZE + <i32>(sizeof<u32>() << HASH_BITS);
+const LATEST = memory.data(LATEST_SIZE, 16);
 const NODE_COUNT: u32 = 2 * MAX_DISTANCE;
 const NODES = memory.data(NODE_COUNT * offsetof<Node>(), 16);
 const MATCHES = memory.data(MAX_LENGTH * offsetof<Match>(), 16);
@@ -37,7 +40,7 @@ let runEnd: usize = 0;
 
 export function startFinding(input: usize, size: u32): void {
   if (stamp > <u32>i32.MAX_VALUE) {
-    memory.fill(ROOTS, 0, ROOTS_SIZE);
+    memory.fill(LATEST, 0, LATEST_SIZE);
     stamp = NO_STAMP;
   }
   stamp += MAX_DISTANCE;
@@ -66,14 +69,21 @@ function nodeOf(position: u32): usize {
 
 
 @inline
-function pairRoot(at: usize): usize {
-  return ROOTS + <u32>load<u16>(at) * sizeof<u32>();
+function latestPair(at: usize): usize {
+  return LATEST + <u32>load<u16>(at) * sizeof<u32>();
+}
+
+
+@inline
+function hashRoot(at: usize): usize {
+  const hash = ((load<u32>(at) << 8) * 0x9e3779b1) >> (32 - HASH_BITS);
+  return LATEST + 2 * PAIRS_SIZE + hash * sizeof<u32>();
 }
 
 /** Runs have a tree for each byte and length. In one tree they would form a chain. */
 @inline
 function runRoot(at: usize, length: u32): usize {
-  return ROOTS + (PAIR_TREES + (((<u32>load<u8>(at)) << 8) | length)) * sizeof<u32>();
+  return LATEST + PAIRS_SIZE + (((<u32>load<u8>(at)) << 8) | length) * sizeof<u32>();
 }
 
 /** How many bytes agree, up to `limit`, given that the first `known` do. */
@@ -101,9 +111,16 @@ export function findMatches(at: usize): u32 {
 
   let count: u32 = 0;
   let longest: u32 = 0;
-  let shared = MIN_LENGTH;
-  let root = pairRoot(at);
-  if (load<u8>(at) == load<u8>(at, 1)) {
+  let shared: u32 = 0;
+  let root: usize;
+  if (load<u8>(at) != load<u8>(at, 1)) {
+    const distance = now - load<u32>(latestPair(at));
+    store<u32>(latestPair(at), now);
+    root = hashRoot(at);
+    longest = MIN_LENGTH;
+    record(0, longest, distance);
+    count = <u32>(distance <= MAX_DISTANCE);
+  } else {
     const startsRun = at >= runEnd;
     if (startsRun) runEnd = at + 1 + commonLength(at, at + 1, 0, <u32>(inputEnd - at) - 1);
     shared = min<u32>(<u32>(runEnd - at), limit);
