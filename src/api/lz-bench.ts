@@ -1,5 +1,6 @@
 import { constants, inflateRawSync } from 'node:zlib';
 import type { RunOptions } from '../batch/options.ts';
+import { MEBIBYTE } from '../core/bytes.ts';
 import { UsageError } from '../core/errors.ts';
 import { decompressLzBatch, LARGEST_PLAIN_SIZE } from '../septentrion/lz/streams.ts';
 import { Batch, valuesOf } from './batch.ts';
@@ -57,7 +58,9 @@ export async function* benchLz(
   for await (const specimen of valuesOf(batch.run(task, undefined))) {
     specimens.push(specimen);
     if ((plainSize += specimen.plainSize) > LARGEST_PLAIN_SIZE) {
-      throw new UsageError(`a benchmark takes at most ${LARGEST_PLAIN_SIZE / 2 ** 20} MiB of data`);
+      throw new UsageError(
+        `a benchmark takes at most ${LARGEST_PLAIN_SIZE / MEBIBYTE} MiB of data`,
+      );
     }
   }
   if (specimens.length === 0) return batch.close();

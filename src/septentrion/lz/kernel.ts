@@ -1,4 +1,4 @@
-import { isUint8Array } from 'node:util/types';
+import { MEBIBYTE } from '../../core/bytes.ts';
 import { instantiateKernel } from '../../wasm/kernels.ts';
 
 /** The exports of assembly/lz/index.ts. */
@@ -16,10 +16,7 @@ interface LzExports {
 }
 
 /** WASM memory never shrinks, so an instance that has grown past this is let go. */
-const MOST_MEMORY_KEPT = 128 * 2 ** 20;
-
-/** Just under the largest block that moves glibc's thresholds; see `copyOut`. */
-const ALLOCATOR_HINT_SIZE = 31 * 2 ** 20;
+const MOST_MEMORY_KEPT = 128 * MEBIBYTE;
 
 export class LzKernel {
   static #shared: LzKernel | undefined;
@@ -28,40 +25,37 @@ export class LzKernel {
   /** Where `load` puts the input. */
   readonly input = this.exports.heapStart();
   #heap = new Uint8Array(0);
-  #bytesUntilHint = ALLOCATOR_HINT_SIZE / 4;
+  /** The heap's, whose getter is slow. */
+  #buffer = this.#heap.buffer;
 
   /** This thread's instance. Calls are synchronous, so one is enough. */
   static get shared(): LzKernel {
     return (LzKernel.#shared ??= new LzKernel());
   }
 
-  /** All of the kernel's memory. Growth empties the old view, which is how it is noticed. */
-  #view(): Uint8Array<ArrayBuffer> {
-    if (this.#heap.length === 0) {
-      this.#heap = new Uint8Array(this.exports.memory.buffer);
-      if (this.#heap.length > MOST_MEMORY_KEPT) LzKernel.#shared = undefined;
-    }
-    return this.#heap;
-  }
-
   /** Copies the input in, and returns where it ends. */
   load(bytes: Uint8Array): number {
-    if (!isUint8Array(bytes)) throw new TypeError('the input must be a Uint8Array');
+    if (bytes[Symbol.toStringTag] !== 'Uint8Array') {
+      throw new TypeError('the input must be a Uint8Array');
+    }
     const end = this.input + bytes.length;
-    if (end > this.#view().length) this.exports.reserve(end);
-    this.#view().set(bytes, this.input);
+    if (end > this.#heap.length) {
+      this.exports.reserve(end);
+      this.#followGrowth();
+    }
+    this.#heap.set(bytes, this.input);
     return end;
   }
 
-  /** A result with a buffer of its own. */
-  copyOut(start: number, size: number): Uint8Array<ArrayBuffer> {
-    // glibc gives freed results back to the system, and faulting in new pages takes almost as long
-    // as decompressing into them. Once it has seen a larger block come and go, it keeps them (see
-    // M_MMAP_THRESHOLD in mallopt(3)). The block is never touched, so it takes no memory.
-    if ((this.#bytesUntilHint -= size) < 0) {
-      this.#bytesUntilHint = Infinity;
-      new ArrayBuffer(ALLOCATOR_HINT_SIZE);
-    }
-    return new Uint8Array(this.#view().subarray(start, start + size));
+  /** Valid until the kernel is next called. */
+  view(start: number, size: number): Uint8Array {
+    // Growth empties the old view, which is how it is noticed.
+    if (this.#heap.length === 0) this.#followGrowth();
+    return new Uint8Array(this.#buffer, start, size);
+  }
+
+  #followGrowth(): void {
+    this.#heap = new Uint8Array((this.#buffer = this.exports.memory.buffer));
+    if (this.#heap.length > MOST_MEMORY_KEPT) LzKernel.#shared = undefined;
   }
 }

@@ -1,8 +1,9 @@
 // The bit-pool LZ on bytes. assembly/lz/codes.ts describes the format.
+import { MEBIBYTE, tooLarge } from '../../core/bytes.ts';
 import { InputError, UsageError } from '../../core/errors.ts';
+import { copyOf } from '../../wasm/results.ts';
 import { LzKernel } from './kernel.ts';
 
-const MEBIBYTE = 2 ** 20;
 /** The most plain data in one stream, either way, so whatever is compressed can be read back. */
 export const LARGEST_PLAIN_SIZE = 128 * MEBIBYTE;
 /** A batch's results are copied out of the kernel in pieces of about this size, while cached. */
@@ -28,16 +29,17 @@ export interface LzReading {
 
 /** The stream with the fewest code bits, or the game's own packing where that is smaller. */
 export function compressLz(bytes: Uint8Array): Uint8Array {
-  if (bytes.length > LARGEST_PLAIN_SIZE) {
-    throw new InputError(`more than the ${LARGEST_PLAIN_SIZE / MEBIBYTE} MiB that a stream holds`);
-  }
+  if (bytes.length > LARGEST_PLAIN_SIZE) throw tooLarge('the data to compress', LARGEST_PLAIN_SIZE);
   const kernel = LzKernel.shared;
   const output = kernel.load(bytes);
   const size = kernel.exports.compress(kernel.input, bytes.length, output);
-  return kernel.copyOut(output, size);
+  return kernel.view(output, size).slice();
 }
 
-/** The plain data of one stream. Bytes after its end are ignored. */
+/**
+ * The plain data of one stream. Bytes after its end are ignored. As with a Buffer, a small result
+ * is a view of a shared ArrayBuffer.
+ */
 export function decompressLz(bytes: Uint8Array, options: DecompressLzOptions = {}): Uint8Array {
   return readLz(bytes, options).plain;
 }
@@ -61,15 +63,15 @@ export function readLz(bytes: Uint8Array, options: DecompressLzOptions = {}): Lz
   const output = kernel.load(stream);
   const result = kernel.exports.decompress(kernel.input, stream.length, output, limit);
   const size = kernel.exports.bytesRead();
-  if (result >= 0) return { plain: kernel.copyOut(output, result), size };
+  if (result >= 0) return { plain: copyOf(kernel.view(output, result)), size };
   throw new InputError(describeFault(result, limit), {
     offset: offset + Math.min(size, stream.length),
   });
 }
 
 /**
- * Decompresses many small streams, faster than a call for each. The results are views, and
- * several share one ArrayBuffer. The first bad stream throws an error that gives its index.
+ * Decompresses many small streams, a little faster than a call for each. Results of any size may
+ * share an ArrayBuffer. The first bad stream throws an error that gives its index.
  */
 export function decompressLzBatch(
   streams: readonly Uint8Array[],
@@ -94,9 +96,9 @@ export function decompressLzBatch(
     filled += result;
     if (filled < BATCH_PIECE_SIZE && sizes.length < streams.length) continue;
 
-    const { buffer } = kernel.copyOut(output, filled);
-    let start = 0;
-    for (const size of sizes.slice(results.length)) {
+    const { buffer, byteOffset } = copyOf(kernel.view(output, filled));
+    for (let start = byteOffset; results.length < sizes.length;) {
+      const size = sizes[results.length]!;
       results.push(new Uint8Array(buffer, start, size));
       start += size;
     }
