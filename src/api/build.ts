@@ -41,6 +41,8 @@ interface Run {
 const NDJSON_ENDINGS = ['.ndjson', '.jsonl'];
 const WANTED = { description: 'MML or a record that can be built' };
 const READ_SIZE = 256 * 1024;
+/** V8 gives a string of over 128 KiB pages of its own, which cost more than decoding it. */
+const TEXT_SIZE = 64 * 1024;
 const STDIN: Input = { file: 'stdin.mml', path: 'stdin', named: true };
 
 /** Nothing, JSON at the start, or a record further down in case the first line is damaged. */
@@ -142,9 +144,11 @@ async function* buildNdjson({ path }: Input, head: Uint8Array, chunks: Chunks, r
     malformed: (fault, line, text) => entries.push({ fault, text, line }),
   });
   for await (const chunk of chunks) {
-    report.options.signal?.throwIfAborted();
-    values.push(decode(chunk, true));
-    await router.route(entries.splice(0));
+    for (let at = 0; at < chunk.length; at += TEXT_SIZE) {
+      report.options.signal?.throwIfAborted();
+      values.push(decode(chunk.subarray(at, at + TEXT_SIZE), true));
+      await router.route(entries.splice(0));
+    }
     yield* writer.takeResults();
   }
   values.push(decode());

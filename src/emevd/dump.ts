@@ -53,7 +53,7 @@ export async function dump({ file, bytes }: Source, context: DumpContext): Promi
     context.write(new Uint8Array(kernel.memory.buffer, output, size));
   }
 
-  noteSchema(header, loaded.schema, kernel.countRaw(), context);
+  noteSchema(header, loaded.schema, () => kernel.countRaw(), context);
   if (oddity !== undefined) {
     context.notice(
       'the tables are laid out unusually: build will give the same events, but not the same bytes',

@@ -65,5 +65,6 @@ export async function buildEmevd(
     throw error instanceof InputError ? new InputError(error.reason, { line }) : error;
   }
   if (!builder) throw new InputError('there are no records');
-  return builder.finish()[0].bytes;
+  const [built] = await builder.finish();
+  return built.bytes;
 }

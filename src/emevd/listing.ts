@@ -2,10 +2,55 @@
 import { toHex } from '../core/bytes.ts';
 import { printable } from '../core/output.ts';
 import type { Enumeration } from './emedf.ts';
-import { isSignless, readArgument, readNumber, type ArgumentType, type Layout } from './layout.ts';
+import { fits, isSignless, readArgument, readNumber } from './layout.ts';
+import type { ArgumentType, Layout, Slot } from './layout.ts';
+import { opcode } from './layouts.ts';
 import type { EventIndex, Parameter, Parameters } from './parameters.ts';
-import { layoutOf, namesOf, type Schema } from './schema.ts';
-import { argumentBytes, type Instruction, type Substitution } from './script.ts';
+import type { Schema } from './schema.ts';
+import { NO_SUBSTITUTIONS, argumentBytes, type Instruction, type Substitution } from './script.ts';
+
+/** What the lines of one kind of instruction have in common. */
+interface Form {
+  /** `2003:66 Name(` */
+  readonly head: string;
+  readonly layout: Layout | undefined;
+  /** For each slot, the text before its value: `, Name: `. */
+  readonly leads: readonly string[];
+  readonly enums: readonly (Enumeration | undefined)[];
+  readonly signless: readonly Slot[];
+}
+
+const formsBySchema = new WeakMap<Schema, Map<number, Form>>();
+
+function formOf(schema: Schema, { bank, id }: Instruction): Form {
+  let forms = formsBySchema.get(schema);
+  if (!forms) formsBySchema.set(schema, (forms = new Map<number, Form>()));
+  const code = opcode(bank, id);
+  let form = forms.get(code);
+  if (!form) {
+    const layout = schema.layouts.get(code);
+    const { name = '', argNames, enums = [] } = schema.names.get(code) ?? {};
+    const slots = layout?.slots ?? [];
+    const leads = slots.map(
+      (_, index) => (index > 0 ? ', ' : '') + (argNames ? printable(`${argNames[index]}: `) : ''),
+    );
+    const signless = slots.filter(({ type }) => isSignless(type));
+    form = { head: `${bank}:${id} ${printable(name)}(`, layout, leads, enums, signless };
+    if (layout) forms.set(code, form);
+  }
+  return form;
+}
+
+/** Undefined where the instruction is listed raw: no layout fits, or a sign depends on the game. */
+function listedLayout({ layout, signless }: Form, instruction: Instruction): Layout | undefined {
+  if (!layout || !fits(layout, instruction.size)) return undefined;
+  for (const slot of signless) if (readArgument(instruction, slot) > slot.max) return undefined;
+  return layout;
+}
+
+export function isListedRaw(instruction: Instruction, schema: Schema): boolean {
+  return !listedLayout(formOf(schema, instruction), instruction);
+}
 
 /**
  * `2003:66 Name(Argument: Label, Other: X0_4)`, or without an EMEDF `2003:66 (1, X0_4)`. With
@@ -16,111 +61,114 @@ export function formatInstruction(
   schema: Schema,
   events?: EventIndex,
 ): string {
-  const { bank, id, layer } = instruction;
-  const layout = listedLayout(schema, instruction);
-  const names = namesOf(schema, instruction);
-  const list = new ArgumentList(instruction);
-  layout?.slots.forEach(({ offset, size, type }, index) => {
-    list.add(names?.argNames[index], offset, size, type, names?.enums[index]);
-  });
-  if (layout?.repeated) list.addRepeated(layout, events?.calledBy(instruction, layout));
-
-  let line = `${bank}:${id} ${names?.name ?? ''}(${layout ? list.text : formatRaw(instruction)})`;
-  for (const substitution of list.unplaced()) {
+  const form = formOf(schema, instruction);
+  const layout = listedLayout(form, instruction);
+  const values = new Values(instruction);
+  let line = form.head;
+  if (layout) {
+    const { slots, repeated } = layout;
+    for (let index = 0; index < slots.length; index++) {
+      const { offset, size, type } = slots[index]!;
+      line += form.leads[index]! + values.at(offset, size, type, form.enums[index]);
+    }
+    if (repeated) {
+      const words = values.repeated(repeated, events?.calledBy(instruction, layout));
+      line += slots.length > 0 ? words : words.slice(', '.length);
+    }
+  } else {
+    line += formatRaw(instruction);
+  }
+  line += ')';
+  for (const substitution of values.unplaced()) {
     line += ` [${formatParameter(substitution)} at byte ${substitution.target}]`;
   }
-  if (layer !== undefined) line += ` [layers 0x${layer.toString(16)}]`;
-  return schema.names.size > 0 ? printable(line) : line;
+  const { layer } = instruction;
+  return layer === undefined ? line : `${line} [layers 0x${layer.toString(16)}]`;
 }
 
-/** Undefined where the instruction is listed raw: no layout fits, or a sign depends on the game. */
-export function listedLayout(schema: Schema, instruction: Instruction): Layout | undefined {
-  const layout = layoutOf(schema, instruction);
-  const isSignInDoubt = layout?.slots.some(
-    (slot) => isSignless(slot.type) && readArgument(instruction, slot) > slot.max,
-  );
-  return isSignInDoubt ? undefined : layout;
-}
+/** Most parameters are one of an event's first words, and are named many times over. */
+const WORD_NAMES = Array.from({ length: 32 }, (_, word) => `X${4 * word}_4`);
 
 /** As modders write a parameter: X, its byte offset and its size. */
-export function formatParameter({ source, size }: Parameter): string {
-  return `X${source}_${size}`;
+export function formatParameter({ source, size }: Pick<Parameter, 'source' | 'size'>): string {
+  return (size === 4 && source % 4 === 0 && WORD_NAMES[source / 4]) || `X${source}_${size}`;
 }
 
 function formatRaw(instruction: Instruction): string {
   return `raw ${toHex(argumentBytes(instruction)).replace(/.{8}(?=.)/g, '$& ')}`.trimEnd();
 }
 
-class ArgumentList {
-  text = '';
+/** The text of an instruction's values, with parameters where substitutions land. */
+class Values {
   readonly #instruction: Instruction;
   /** The last substitution at each target. Most instructions have none, and make neither. */
-  readonly #byTarget: Map<number, Substitution> | undefined;
-  readonly #shown: Set<Substitution> | undefined;
+  readonly #byTarget: Substitution[] | undefined;
+  readonly #shown: Substitution[] | undefined;
 
   constructor(instruction: Instruction) {
     this.#instruction = instruction;
     if (instruction.substitutions.length === 0) return;
-    this.#byTarget = new Map();
-    this.#shown = new Set();
-    for (const each of instruction.substitutions) this.#byTarget.set(each.target, each);
+    this.#byTarget = [];
+    this.#shown = [];
+    for (const each of instruction.substitutions) this.#byTarget[each.target] = each;
   }
 
+  at(offset: number, size: number, type: ArgumentType, labels?: Enumeration): string {
+    const filler = this.#filler(offset, size);
+    if (filler) {
+      this.#shown!.push(filler);
+      return formatParameter(filler);
+    }
+    const { data, start } = this.#instruction;
+    return formatValue(readNumber(data, start + offset, type), type, labels);
+  }
+
+  /** The words from `first` on, each after a comma. */
+  repeated({ offset: first, type: wordType }: Slot, parameters: Parameters | undefined): string {
+    let text = '';
+    for (let word = first; word < this.#instruction.size; word += 4) {
+      const source = word - first;
+      const isUsed = parameters && BYTES_OF_A_WORD.some((byte) => parameters.has(source + byte));
+      text += isUsed ? this.#usedWord(word, source, parameters) : `, ${this.at(word, 4, wordType)}`;
+    }
+    return text;
+  }
+
+  /** The substitutions that no value so far has shown. */
   unplaced(): readonly Substitution[] {
     const { substitutions } = this.#instruction;
-    const shown = this.#shown;
-    return shown ? substitutions.filter((each) => !shown.has(each)) : substitutions;
+    if (substitutions.length === (this.#shown?.length ?? 0)) return NO_SUBSTITUTIONS;
+    const shown = new Set(this.#shown);
+    return substitutions.filter((each) => !shown.has(each));
   }
 
-  add(
-    name: string | undefined,
-    offset: number,
-    size: number,
-    type: ArgumentType,
-    labels?: Enumeration,
-  ): void {
+  #usedWord(word: number, firstSource: number, parameters: Parameters): string {
     const { data, start } = this.#instruction;
-    const filler = this.#filler(offset, size);
-    if (filler) this.#shown?.add(filler);
-    const value = filler
-      ? formatParameter(filler)
-      : formatValue(readNumber(data, start + offset, type), type, labels);
-    if (this.text) this.text += ', ';
-    this.text += name === undefined ? value : `${name}: ${value}`;
-  }
-
-  addRepeated({ size: first, repeated }: Layout, parameters: Parameters | undefined): void {
-    const { data, start, size } = this.#instruction;
-    const wordType = repeated?.type ?? 'u32';
-    for (let word = first; word < size; word += 4) {
-      const isUsed = parameters && [0, 1, 2, 3].some((byte) => parameters.has(word - first + byte));
-      if (!isUsed) {
-        this.add(undefined, word, 4, wordType);
-        continue;
+    const isHandedOnWhole = this.#filler(word, 4) !== undefined;
+    let text = '';
+    for (let byte = 0; byte < 4;) {
+      const source = firstSource + byte;
+      let parameter = parameters.get(source);
+      if (isHandedOnWhole && parameter?.size !== 4) parameter = { source, size: 4 };
+      const width = parameter && widthWithinWord(parameter);
+      if (parameter && width) {
+        const { type = UNSIGNED[width], labels } = parameter;
+        text += `, ${formatParameter(parameter)}: ${this.at(word + byte, width, type, labels)}`;
+      } else if (parameter || data.getUint8(start + word + byte) !== 0) {
+        text += `, ${formatParameter({ source, size: 1 })}: ${this.at(word + byte, 1, 'u8')}`;
       }
-      const isHandedOnWhole = this.#filler(word, 4) !== undefined;
-      for (let offset = word; offset < word + 4;) {
-        const source = offset - first;
-        let parameter = parameters.get(source);
-        if (isHandedOnWhole && parameter?.size !== 4) parameter = { source, size: 4 };
-        const width = parameter && widthWithinWord(parameter);
-        if (parameter && width) {
-          const type = parameter.type ?? UNSIGNED[width];
-          this.add(formatParameter(parameter), offset, width, type, parameter.labels);
-        } else if (data.getUint8(start + offset) !== 0 || parameter) {
-          this.add(formatParameter({ source, size: 1 }), offset, 1, 'u8');
-        }
-        offset += width ?? 1;
-      }
+      byte += width ?? 1;
     }
+    return text;
   }
 
   #filler(offset: number, size: number): Substitution | undefined {
-    const substitution = this.#byTarget?.get(offset);
+    const substitution = this.#byTarget?.[offset];
     return substitution?.size === size ? substitution : undefined;
   }
 }
 
+const BYTES_OF_A_WORD = [0, 1, 2, 3];
 const UNSIGNED = { 1: 'u8', 2: 'u16', 4: 'u32' } as const;
 
 function widthWithinWord({ source, size }: Parameter): keyof typeof UNSIGNED | undefined {
@@ -128,7 +176,9 @@ function widthWithinWord({ source, size }: Parameter): keyof typeof UNSIGNED | u
 }
 
 function formatValue(value: number, type: ArgumentType, labels?: Enumeration): string {
-  return type === 'f32' ? formatFloat(value) : (labels?.[value] ?? String(value));
+  if (type === 'f32') return formatFloat(value);
+  const label = labels?.[value];
+  return label === undefined ? String(value) : printable(label);
 }
 
 /** The fewest digits that read back as the same 32-bit float, with a decimal point. */

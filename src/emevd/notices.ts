@@ -8,11 +8,11 @@ import type { Script } from './script.ts';
 
 const notedAsNameless = new WeakSet<Schema>();
 
-/** `rawCount` is how many of the script's instructions `schema` left untyped. */
+/** `countRaw` tells how many of the script's instructions `schema` left untyped. */
 export function noteSchema(
   { games, variant, links }: Pick<Script, 'games' | 'variant' | 'links'>,
   schema: Schema,
-  rawCount: number,
+  countRaw: () => number,
   { settings, notice }: Context<EmevdSettings>,
 ): void {
   if (settings.game && variantOf(settings.game) !== variant) {
@@ -23,7 +23,8 @@ export function noteSchema(
       notice(`--game is ${settings.game}, but the script links files of ${linked.join(' and ')}`);
     }
   }
-  if (games.length > 1 && rawCount > 0) {
+  const rawCount = games.length > 1 ? countRaw() : 0;
+  if (rawCount > 0) {
     const subject = rawCount === 1 ? '1 instruction stays' : `${rawCount} instructions stay`;
     notice(`${subject} raw, and the game may be ${games.join(' or ')}; name it with --game`);
   }

@@ -22,6 +22,7 @@ const DEEPEST_CALL = 32;
 /** Of bank 2000. */
 const COMMON_INITIALISER = 6;
 const NO_PARAMETERS: Parameters = new Map();
+const UNKNOWN_USE = { type: undefined, name: undefined, labels: undefined };
 
 /** The events that one script can start. */
 export class EventIndex {
@@ -72,7 +73,8 @@ export class EventIndex {
       for (const { source, target, size } of instruction.substitutions) {
         if (found.get(source)?.type) continue;
         const use = layout && (slotUse(layout, names, target) ?? called?.get(target - layout.size));
-        found.set(source, use?.size === size ? { ...use, source } : { source, size });
+        const { type, name, labels } = use?.size === size ? use : UNKNOWN_USE;
+        found.set(source, { source, size, type, name, labels });
       }
     }
     return found.size > 1 ? new Map([...found].sort(([a], [b]) => a - b)) : found;

@@ -3,16 +3,19 @@ import { InputError } from '../core/errors.ts';
 import { hasEnding, type OutputContext, type Source } from '../core/format.ts';
 import { printable } from '../core/output.ts';
 import { COMMON_SCRIPTS, type EmevdSettings } from './format.ts';
-import { formatInstruction, formatParameter, listedLayout } from './listing.ts';
+import { formatInstruction, formatParameter, isListedRaw } from './listing.ts';
 import { noteSchema } from './notices.ts';
 import { EventIndex, type Parameter } from './parameters.ts';
 import { readScript } from './read.ts';
 import { loadSchema, type Schema } from './schema.ts';
-import type { ScriptEvent } from './script.ts';
+import type { Script, ScriptEvent } from './script.ts';
 
 type ShowContext = Omit<OutputContext<EmevdSettings>, 'fail'>;
 
 const REST = ['', ', restarts on rest', ', ends on rest'];
+
+/** What starts the line of each index. */
+const margins: string[] = [];
 
 export async function show({ file, bytes }: Source, context: ShowContext): Promise<void> {
   const script = await readScript(bytes, context.settings.game);
@@ -23,25 +26,25 @@ export async function show({ file, bytes }: Source, context: ShowContext): Promi
   const packing = container.codec === 'none' ? '' : `, ${container.codec}`;
   context.write(`${printable(file)}: ${games.join(' or ')}${packing}\n`);
   for (const link of links) context.write(`links ${printable(link)}\n`);
-  let rawCount = 0;
-  for (const event of script.events) {
-    context.write(formatEvent(event, schema, events));
-    for (const instruction of event.instructions) {
-      if (!listedLayout(schema, instruction)) rawCount++;
-    }
-  }
+  for (const event of script.events) context.write(formatEvent(event, schema, events));
   context.write('\n');
-  noteSchema(script, schema, rawCount, context);
+  noteSchema(script, schema, () => countRaw(script, schema), context);
+}
+
+function countRaw({ events }: Script, schema: Schema): number {
+  const instructions = events.flatMap((event) => event.instructions);
+  return instructions.filter((instruction) => isListedRaw(instruction, schema)).length;
 }
 
 function formatEvent(event: ScriptEvent, schema: Schema, events: EventIndex): string {
   const parameters = Array.from(events.parametersOf(event).values(), describeParameter);
   const list = parameters.length > 0 ? `(${printable(parameters.join(', '))})` : '';
-  let text = `\nevent ${event.id}${list}${REST[event.rest] ?? `, rest ${event.rest}`}\n`;
+  let text = `\nevent ${event.id}${list}${REST[event.rest] ?? `, rest ${event.rest}`}`;
   event.instructions.forEach((instruction, index) => {
-    text += `${String(index).padStart(5)}  ${formatInstruction(instruction, schema, events)}\n`;
+    margins[index] ??= `\n${String(index).padStart(5)}  `;
+    text += margins[index] + formatInstruction(instruction, schema, events);
   });
-  return text;
+  return `${text}\n`;
 }
 
 function describeParameter(parameter: Parameter): string {

@@ -1,7 +1,6 @@
 // A Script to bytes, laid out as the games' own tools lay theirs out. The wire format is described
 // in assembly/emevd/header.ts and scan.ts, which check whether a file keeps each rule here.
-import { InputError } from '../core/errors.ts';
-import { LARGEST_SCRIPT, TOO_LARGE, wrap } from './container/dcx.ts';
+import { checkScriptSize, enclose } from './container/dcx.ts';
 import { slotWidth, type Variant } from './games.ts';
 import { alignUp } from './layout.ts';
 import { layOutStrings } from './links.ts';
@@ -21,8 +20,8 @@ const DIALECTS = {
 } satisfies Record<Variant, object>;
 
 /** The script in its container, with DFLT in place of KRAK. */
-export function writeScript(script: Script): Uint8Array {
-  return wrap(writeBareScript(script), script.container, script.variant);
+export function writeScript(script: Script): Promise<Uint8Array> {
+  return enclose(writeBareScript(script), script.container, script.variant);
 }
 
 export function writeBareScript(script: Omit<Script, 'games' | 'container'>): Uint8Array {
@@ -76,7 +75,7 @@ class Writer {
     this.#substitutions = new Cursor(this.#arguments.end, counts.substitutions * (3 * width + 8));
     const links = new Cursor(this.#substitutions.end, script.links.length * width);
     const size = links.end + strings.bytes.length;
-    if (Math.max(size, counts.argumentBytes) > LARGEST_SCRIPT) throw new InputError(TOO_LARGE);
+    checkScriptSize(Math.max(size, counts.argumentBytes));
     this.bytes = new Uint8Array(size);
     this.#data = new DataView(this.bytes.buffer);
 

@@ -69,6 +69,6 @@ test.each(['dark-souls-1.emevd', 'sekiro.emevd'])(
     const script = await readScript(bytes);
     // Its instructions are made later, and must not depend on the kernel's memory.
     await readScript(sample('event/common_func.emevd.dcx'));
-    expect(Buffer.compare(writeScript(script), bytes)).toBe(0);
+    expect(Buffer.compare(await writeScript(script), bytes)).toBe(0);
   },
 );

@@ -19,7 +19,7 @@ interface Assembly {
 }
 
 /** Compression runs on other threads, so a few files may be finishing while more are read. */
-const ASSEMBLIES_UNDER_WAY = 8;
+const ASSEMBLIES_UNDER_WAY = 32;
 
 /** Saves what the builders make, in the order in which they began. */
 export class BuildWriter {

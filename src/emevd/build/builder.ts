@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { asBoolean, asInteger, refuseUnknownKeys, type InputRecord } from '../../core/fields.ts';
 import type { Builder, BuiltFile } from '../../core/format.ts';
-import { LARGEST_SCRIPT, TOO_LARGE } from '../container/dcx.ts';
+import { checkScriptSize } from '../container/dcx.ts';
 import type { EmevdSettings } from '../format.ts';
 import { slotWidth } from '../games.ts';
 import type { Instruction, ScriptEvent } from '../script.ts';
@@ -56,7 +56,7 @@ export class ScriptBuilder implements Builder {
     }
   }
 
-  finish(): [BuiltFile] {
+  async finish(): Promise<[BuiltFile]> {
     if (!this.#header || !this.#hasEnded) {
       throw new InputError(
         'there is no emevd.end record: the dump was cut off, or a filter dropped it',
@@ -65,7 +65,7 @@ export class ScriptBuilder implements Builder {
     const script = { ...this.#header, events: this.#events };
     return this.#isBare
       ? [{ path: this.#file.replace(/(?<=[^/])\.dcx$/i, ''), bytes: writeBareScript(script) }]
-      : [{ path: this.#file, bytes: writeScript(script) }];
+      : [{ path: this.#file, bytes: await writeScript(script) }];
   }
 
   #addEvent(record: InputRecord, { variant }: Header): void {
@@ -105,6 +105,6 @@ export class ScriptBuilder implements Builder {
 
   #grow(size: number): void {
     this.#leastSize += size;
-    if (this.#leastSize > LARGEST_SCRIPT) throw new InputError(TOO_LARGE);
+    checkScriptSize(this.#leastSize);
   }
 }

@@ -4,16 +4,22 @@
 //   0x18 "DCS\0", plain size, packed size
 //   0x24 "DCP\0", codec, 0x20, a level byte, zeros, 0x00010100
 //   0x44 "DCA\0", 8
-import { ByteReader, asBuffer, hasSignature } from '../../core/bytes.ts';
-import { InputError } from '../../core/errors.ts';
+import { promisify } from 'node:util';
+import { ByteReader, MEBIBYTE, asBuffer, hasSignature, tooLarge } from '../../core/bytes.ts';
+import { InputError, type Place } from '../../core/errors.ts';
+import type { Awaitable } from '../../core/format.ts';
 import { printable } from '../../core/output.ts';
 import type { Variant } from '../games.ts';
 import type { Container } from '../script.ts';
 import { decodeOodle } from './oodle.ts';
 
 /** The largest script in any game or mod that we know has under 3 MiB. */
-export const LARGEST_SCRIPT = 64 * 2 ** 20;
+export const LARGEST_SCRIPT = 64 * MEBIBYTE;
 export const TOO_LARGE = 'the script is larger than the limit of 64 MiB';
+
+export function checkScriptSize(size: number, place?: Place): void {
+  if (size > LARGEST_SCRIPT) throw tooLarge('the script', LARGEST_SCRIPT, place);
+}
 
 const HEADER_SIZE = 76;
 const PLAIN_SIZE_AT = 0x1c;
@@ -33,6 +39,8 @@ const ZLIB_LEVEL = 6;
 /** At best, deflate gives a match of 258 bytes for two bits. */
 const GREATEST_DEFLATE_RATIO = 1032;
 const SMALLEST_ZLIB_CHUNK = 64;
+/** A smaller script deflates in less time than handing it to Node's threads takes. */
+const WORTH_ANOTHER_THREAD = 16 * 1024;
 
 export interface Unwrapped {
   readonly plain: Uint8Array;
@@ -47,13 +55,13 @@ const loadZlib = () => process.getBuiltinModule('node:zlib');
 /** Takes a file out of its container, if it has one. */
 export async function unwrap(file: Uint8Array): Promise<Unwrapped> {
   if (!hasSignature(file, 'DCX\0')) {
-    if (file.length > LARGEST_SCRIPT) throw new InputError(TOO_LARGE);
+    checkScriptSize(file.length);
     return { plain: file, codec: 'none', file };
   }
   const reader = new ByteReader(file, 'the DCX container');
   const codec = readCodec(reader.view(0, HEADER_SIZE));
   const size = reader.u32BigEndian(PLAIN_SIZE_AT);
-  if (size > LARGEST_SCRIPT) throw new InputError(TOO_LARGE, { offset: PLAIN_SIZE_AT });
+  checkScriptSize(size, { offset: PLAIN_SIZE_AT });
   const packed = reader.view(HEADER_SIZE, reader.u32BigEndian(PACKED_SIZE_AT));
   const plain =
     codec === 'DFLT' ? inflate(packed, size) : await decodeOodle(packed, size, HEADER_SIZE);
@@ -129,7 +137,27 @@ export function isDeflateHeader(header: Uint8Array): boolean {
   );
 }
 
+function deflate(plain: Uint8Array): Awaitable<Uint8Array> {
+  const zlib = loadZlib();
+  if (plain.length < WORTH_ANOTHER_THREAD) return zlib.deflateSync(plain, { level: ZLIB_LEVEL });
+  // In one chunk, since each waits for a turn of the event loop.
+  return promisify(zlib.deflate)(plain, { level: ZLIB_LEVEL, chunkSize: plain.length >> 1 });
+}
+
 /** Kraken has no open encoder. The games take DFLT in its place, as published mods show. */
+export async function enclose(
+  plain: Uint8Array,
+  container: Container,
+  variant: Variant,
+): Promise<Uint8Array> {
+  if (container.codec === 'none') return plain;
+  const packed = await deflate(plain);
+  const file = Buffer.concat([container.header ?? usualHeader(variant), packed]);
+  file.writeUInt32BE(plain.length, PLAIN_SIZE_AT);
+  file.writeUInt32BE(packed.length, PACKED_SIZE_AT);
+  return file;
+}
+
 export function wrap(plain: Uint8Array, container: Container, variant: Variant): Uint8Array {
   if (container.codec === 'none') return plain;
   const packed = loadZlib().deflateSync(plain, { level: ZLIB_LEVEL });
