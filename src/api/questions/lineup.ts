@@ -1,6 +1,6 @@
 // Reads a base and its mods, and lines up their versions of each script.
 import type { Input } from '../../batch/input.ts';
-import type { Contribution, Subject } from '../../emevd/analysis/compare/merge.ts';
+import type { Contribution, Subject } from '../../emevd/analysis/compare/changes.ts';
 import { undoRenumberings } from '../../emevd/analysis/compare/renumbering.ts';
 import { decidedGames, folderOf, scriptName } from '../../emevd/analysis/linking.ts';
 import type { ScriptFile } from '../../emevd/analysis/linking.ts';

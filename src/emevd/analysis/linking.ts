@@ -2,9 +2,9 @@
 import type { Game } from '../games.ts';
 import type { StoredScript } from '../read.ts';
 import type { Schema } from '../schema.ts';
-import type { Script, ScriptEvent } from '../script.ts';
+import type { Instruction, Script, ScriptEvent } from '../script.ts';
 import { Dialect } from './dialect.ts';
-import { readAim, type Aim } from './operands.ts';
+import { isCall, readAim, type Aim } from './operands.ts';
 
 /** Holds the shared events from Dark Souls 3 on. */
 const SHARED_SCRIPT = 'common_func';
@@ -72,10 +72,8 @@ export class ScriptFile {
     if ([this, ...this.links].some(({ file }) => isShared(file))) return false;
     return this.script.events.some(({ instructions }) =>
       instructions.some((instruction) => {
-        const definition = this.dialect.define(instruction);
-        return (
-          definition?.effect === 'call-linked' && !this.resolve(readAim(instruction, definition))
-        );
+        const aim = this.aimOf(instruction);
+        return aim?.isLinked && !this.resolve(aim);
       }),
     );
   }
@@ -87,6 +85,12 @@ export class ScriptFile {
   /** Of two events with one ID, the first. */
   event(id: number): ScriptEvent | undefined {
     return this.#events.get(id);
+  }
+
+  /** Undefined for an instruction that is no call. */
+  aimOf(instruction: Instruction): Aim | undefined {
+    const definition = this.dialect.define(instruction);
+    return definition && isCall(definition) ? readAim(instruction, definition) : undefined;
   }
 
   resolve({ target, isLinked }: Aim): Callee | undefined {

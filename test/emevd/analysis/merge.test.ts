@@ -1,55 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { event, op, raw, X } from '../../../corpora/emevd/compose.js';
-import { merge } from '../../../src/api/merge.ts';
-import { formatInstruction } from '../../../src/emevd/listing.ts';
-import { readScript } from '../../../src/emevd/read.ts';
-import { loadSchema } from '../../../src/emevd/schema.ts';
-import { listFiles } from '../../support/cli.js';
-import { ask, call, callShared, end, endIfFlag, folderOf, give, gotoIfFlag } from './support.js';
-import { hide, ifFlag, ifGroup, label, MAIN, OFF, script, setFlag, show } from './support.js';
-import { skipIfFlag, skipIfGroup, skipIfKept } from './support.js';
-
-/** Merges in both orders, which must agree. Each tree is scripts by path. */
-async function mergeTrees(base, ...mods) {
-  const trees = [base, ...mods].flatMap((tree, at) =>
-    Object.entries(tree).map(([path, bytes]) => [`${at}/${path}`, bytes]),
-  );
-  const folder = await folderOf(Object.fromEntries(trees));
-  const paths = mods.map((_, at) => join(folder, String(at + 1)));
-  const results = [];
-  for (const order of [paths, paths.toReversed()]) {
-    const output = join(folder, `out${results.length}`);
-    const { records, failures } = await ask(merge, join(folder, '0'), order, { output });
-    const names = existsSync(output) ? listFiles(output) : [];
-    const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(output, name))]));
-    results.push({ records, failures, files });
-  }
-  expect(results[1]).toEqual(results[0]);
-  return results[0];
-}
-
-async function listing(bytes) {
-  const { events, games } = await readScript(await bytes);
-  const schema = await loadSchema(games);
-  return events.map(({ id, rest, instructions }) => [
-    id,
-    rest,
-    instructions.map((each) => formatInstruction(each, schema)),
-  ]);
-}
-
-const asEvents = (version) => (version[0]?.bank === undefined ? version : { 9: version });
-const mergeScripts = (...versions) =>
-  mergeTrees(...versions.map((version) => ({ 'm.emevd': script(asEvents(version)) })));
-
-/** Takes events, or the instructions of one: those expected, the base's and each mod's. */
-async function expectMerged(expected, ...versions) {
-  const { files, failures } = await mergeScripts(...versions);
-  expect(failures).toEqual([]);
-  expect(await listing(files['m.emevd'])).toEqual(await listing(script(asEvents(expected))));
-}
+import { expectMerged, listing, mergeScripts, mergeTrees } from './merging.js';
+import { call, end, endIfFlag, give, gotoIfFlag, hide, ifFlag } from './support.js';
+import { ifGroup, label, MAIN, OFF, script, setFlag, show, skipIfFlag } from './support.js';
+import { skipIfGroup, skipIfKept } from './support.js';
 
 const [a, b, c, x, y] = [1, 2, 3, 24, 25].map(give);
 const waitFor = (group) => ifGroup(MAIN, group);
@@ -164,23 +118,6 @@ describe('separate changes', () => {
       ['2', '2', '1', '1'],
     ]).toContainEqual(groups);
   });
-
-  it('survive one mod renumbering the parameters that another passes', async () => {
-    const [plain, swapped] = [
-      [hide(X(0)), give(X(4))],
-      [hide(X(4)), give(X(0))],
-    ];
-    const calling = (...calls) => script({ 0: calls.map((values) => callShared(9, ...values)) });
-    const { files } = await mergeTrees(
-      { 'common_func.emevd': script({ 9: plain }), 'm.emevd': calling([1, 2]) },
-      { 'common_func.emevd': script({ 9: [...swapped, x] }), 'm.emevd': calling([6, 5], [2, 1]) },
-      { 'm.emevd': calling([1, 2], [3, 4]) },
-    );
-    expect(await listing(files['common_func.emevd'])).toEqual(
-      await listing(script({ 9: [...plain, x] })),
-    );
-    expect(await listing(files['m.emevd'])).toEqual(await listing(calling([5, 6], [1, 2], [3, 4])));
-  });
 });
 
 describe('a conflict', () => {
@@ -267,13 +204,6 @@ describe('a conflict', () => {
       [unknownJump, a, y, end],
     ],
     ['new parameters', /parameters/, [a], [hide(X(0)), a], [a, give(X(0))]],
-    [
-      'a call that misses a parameter',
-      /calls event 9/,
-      { 0: [a], 9: [a] },
-      { 0: [a], 9: [hide(X(0))] },
-      { 0: [a, call(9)], 9: [a] },
-    ],
   ])('over %s is reported, and nothing is written', async (_, reason, ...versions) => {
     const { records, failures, files } = await mergeScripts(...versions);
     expect(records).toMatchObject([

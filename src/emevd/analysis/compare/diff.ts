@@ -4,7 +4,8 @@ import { formatInstruction } from '../../listing.ts';
 import type { ScriptEvent } from '../../script.ts';
 import { scriptName, type ScriptFile } from '../linking.ts';
 import type { Line, Variable } from './lines.ts';
-import { editBetween, eventsByKey, stringsInUse, type Edit } from './versions.ts';
+import { stringsInUse } from './strings.ts';
+import { editBetween, eventsByKey, type Edit } from './versions.ts';
 
 export type Change = 'added' | 'removed' | 'changed';
 

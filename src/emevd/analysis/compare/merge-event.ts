@@ -6,7 +6,7 @@ import { assemble } from './assemble.ts';
 import { behaveAlike } from './behaviour.ts';
 import { Conflict } from './conflicts.ts';
 import { toLines } from './lines.ts';
-import { parameterName, substitutionsOf } from './renumbering.ts';
+import { needsMore } from './parameters.ts';
 import { splice } from './splice.ts';
 import { readBody } from './steps.ts';
 import { editBetween } from './versions.ts';
@@ -23,12 +23,6 @@ function haveSameCode(a: ScriptEvent, b: ScriptEvent, dialect: Dialect): boolean
 export function areAlike(a: Version, b: Version, dialect: Dialect): boolean {
   if (!a || !b) return a === b;
   return a.rest === b.rest && haveSameCode(a, b, dialect);
-}
-
-/** Whether the event reads a parameter that a call written for `base` does not supply. */
-export function needsMore(base: ScriptEvent, event: ScriptEvent): boolean {
-  const known = new Set(substitutionsOf(base).map(parameterName));
-  return substitutionsOf(event).some((each) => !known.has(parameterName(each)));
 }
 
 /** `changed` holds at least one version, and none that is like `base`. Throws a Conflict. */

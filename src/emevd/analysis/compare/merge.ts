@@ -1,13 +1,13 @@
 // Combines the mods' versions of each script.
-import type { Script, ScriptEvent } from '../../script.ts';
-import { scriptName, type ScriptFile } from '../linking.ts';
-import { append } from '../lists.ts';
-import { isCall, readAim } from '../operands.ts';
-import { readString } from '../utf16.ts';
+import type { Instruction, Script } from '../../script.ts';
+import { scriptName } from '../linking.ts';
+import { groupBy } from '../lists.ts';
+import { findChanges, newLines, type Change, type Contribution, type Subject } from './changes.ts';
 import { Conflict } from './conflicts.ts';
-import { areAlike, mergeEvent, needsMore, type Version } from './merge-event.ts';
-import { symbolicBytes } from './steps.ts';
-import { eventsByKey, stringsInUse } from './versions.ts';
+import { mergeEvent, type Version } from './merge-event.ts';
+import { Reliances } from './reliance.ts';
+import { stringAt, stringOffsets, stringsInUse } from './strings.ts';
+import { eventsByKey } from './versions.ts';
 
 export interface MergeConflict {
   readonly type: 'merge.conflict';
@@ -18,23 +18,6 @@ export interface MergeConflict {
   readonly reason: string;
 }
 
-/** One mod's version of a script. */
-export interface Contribution {
-  readonly mod: string;
-  readonly file: ScriptFile;
-  /** Its events with any renumbering of parameters undone. */
-  readonly events: readonly ScriptEvent[];
-}
-
-/** A script that at least one mod has. */
-export interface Subject {
-  /** The name of the result. */
-  readonly file: string;
-  readonly base: ScriptFile | undefined;
-  /** In an order that depends on their contents alone. */
-  readonly contributions: readonly Contribution[];
-}
-
 export interface Outcome {
   readonly conflicts: readonly MergeConflict[];
   /** The contribution that is the result as it stands, if one is. */
@@ -42,20 +25,11 @@ export interface Outcome {
   readonly script: Script;
 }
 
-interface Changed {
-  readonly base: Version;
-  readonly versions: { readonly by: Contribution; readonly event: Version }[];
-}
-
-/** An event that some mods remove or give new parameters, so that other mods' calls miss. */
-interface Break {
-  readonly script: string;
-  readonly mods: readonly string[];
-}
+const modsOf = (changes: readonly Change[]) => changes.map(({ by }) => by.mod);
 
 export class Merger {
-  readonly #changes = new Map<Subject, Map<string, Changed>>();
-  readonly #breaks = new Map<number, Break[]>();
+  readonly #changes = new Map<Subject, Change[]>();
+  readonly #reliances = new Reliances();
 
   get subjects(): Iterable<Subject> {
     return this.#changes.keys();
@@ -65,49 +39,46 @@ export class Merger {
   add(subject: Subject): void {
     const changes = findChanges(subject);
     this.#changes.set(subject, changes);
-    for (const { base, versions } of changes.values()) {
-      const breaking = versions.filter(({ event }) => base && (!event || needsMore(base, event)));
-      if (!base || breaking.length === 0) continue;
-      const found = { script: scriptName(subject.file), mods: breaking.map(({ by }) => by.mod) };
-      append(this.#breaks, base.id, found);
-    }
+    for (const change of changes) this.#reliances.add(change);
   }
 
   merge(subject: Subject): Outcome {
     const { file, base, contributions } = subject;
     const { script, dialect } = contributions[0]!.file;
     const changes = this.#changes.get(subject)!;
-    const conflicts: MergeConflict[] = [];
+    const conflicts = new Map<string, MergeConflict>();
     const conflict = (event: number | null, names: readonly string[], reason: string) => {
       const mods = [...new Set(names)].sort();
-      conflicts.push({ type: 'merge.conflict', file, event, mods, reason });
+      const record = { type: 'merge.conflict', file, event, mods, reason } as const;
+      conflicts.set(JSON.stringify(record), record);
     };
 
     const events = new Map<string, Version>(eventsByKey(base?.script.events ?? []));
-    for (const [key, changed] of changes) {
-      const versions = changed.versions.map(({ event }) => event);
-      const changers = changed.versions.map(({ by }) => by.mod);
-      const { id } = (changed.base ?? versions[0])!;
+    for (const [key, versions] of groupBy(changes, ({ key }) => key)) {
+      const { id, base: old } = versions[0]!;
       try {
-        events.set(key, mergeEvent(changed.base, versions, dialect));
+        const changed = versions.map(({ event }) => event);
+        events.set(key, mergeEvent(old, changed, dialect));
       } catch (error) {
         if (!(error instanceof Conflict)) throw error;
-        conflict(id, changers, error.message);
+        conflict(id, modsOf(versions), error.message);
+        continue;
       }
-      for (const [target, mods] of this.#brokenCalls(changed)) {
-        const reason = `one calls event ${target}, which another removes or gives new parameters`;
-        conflict(id, mods, reason);
+      for (const change of versions) {
+        for (const { rival, reason } of this.#reliances.clashesOf(change)) {
+          conflict(id, [change.by.mod, rival], reason);
+        }
       }
     }
 
     const mods = contributions.map(({ mod }) => mod);
-    const strings = chooseStrings(subject);
+    const strings = chooseStrings(subject, changes);
     if (!strings) conflict(null, mods, 'their strings differ');
     const links = uniteLinks(subject);
     const hasHeader = (by: Contribution) =>
       mods.length === 1 || (by.file === strings && by.file.script.links.length === links.length);
     return {
-      conflicts,
+      conflicts: [...conflicts.values()],
       whole: contributions.find((by) => hasHeader(by) && hasEveryChange(by, changes)),
       script: {
         ...(base?.script ?? script),
@@ -117,50 +88,11 @@ export class Merger {
       },
     };
   }
-
-  /** The calls that a mod adds to an event that it knows in another form than the result has. */
-  *#brokenCalls({ base, versions }: Changed): Generator<readonly [number, string[]]> {
-    if (this.#breaks.size === 0) return;
-    const old = new Set(base?.instructions.map((each) => symbolicBytes(each).join()));
-    for (const { by, event } of versions) {
-      const { file, dialect, linkNames } = by.file;
-      const targets = new Set<number>();
-      for (const instruction of event?.instructions ?? []) {
-        const definition = dialect.define(instruction);
-        if (!definition || !isCall(definition) || old.has(symbolicBytes(instruction).join())) {
-          continue;
-        }
-        targets.add(readAim(instruction, definition).target);
-      }
-      for (const target of targets) {
-        for (const { script, mods } of this.#breaks.get(target) ?? []) {
-          const isInReach = script === scriptName(file) || linkNames.includes(script);
-          if (isInReach && !mods.includes(by.mod)) yield [target, [by.mod, ...mods]];
-        }
-      }
-    }
-  }
 }
 
-function findChanges({ base, contributions }: Subject): Map<string, Changed> {
-  const olds = eventsByKey(base?.script.events ?? []);
-  const changes = new Map<string, Changed>();
-  for (const by of contributions) {
-    const events = eventsByKey(by.events);
-    for (const key of new Set([...olds.keys(), ...events.keys()])) {
-      const [old, event] = [olds.get(key), events.get(key)];
-      if (areAlike(old, event, by.file.dialect)) continue;
-      if (!changes.has(key)) changes.set(key, { base: old, versions: [] });
-      changes.get(key)!.versions.push({ by, event });
-    }
-  }
-  return changes;
-}
-
-function hasEveryChange(by: Contribution, changes: ReadonlyMap<string, Changed>): boolean {
+function hasEveryChange(by: Contribution, changes: readonly Change[]): boolean {
   const isAsStored = by.events.every((event, at) => event === by.file.script.events[at]);
-  const versions = [...changes.values()].flatMap((changed) => changed.versions);
-  return isAsStored && versions.every((version) => version.by === by);
+  return isAsStored && changes.every((change) => change.by === by);
 }
 
 /** A link that one mod drops is kept, since another may need it. */
@@ -170,13 +102,18 @@ function uniteLinks({ base, contributions }: Subject): string[] {
   return [...new Map(links.map((link) => [scriptName(link), link])).values()];
 }
 
-/** The version whose string block has every string that a mod has added or changed. */
-function chooseStrings({ base, contributions }: Subject): ScriptFile | undefined {
-  const textAt = (file: ScriptFile | undefined, offset: number) =>
-    file?.script.strings && readString(file.script.strings, offset);
+/** The version that has every string that a mod has changed, or that its new lines point to. */
+function chooseStrings({ base, contributions }: Subject, changes: readonly Change[]) {
   const files = contributions.map(({ file }) => file);
-  const wanted = files
+  const changed = files
     .flatMap((file) => [...stringsInUse(file)])
-    .filter(([offset, text]) => textAt(base, offset) !== text);
-  return files.find((file) => wanted.every(([offset, text]) => textAt(file, offset) === text));
+    .filter(([offset, text]) => stringAt(base, offset) !== text);
+  const pointedTo = changes.flatMap((change) => {
+    const { file } = change.by;
+    const offsetsOf = (each: Instruction) => stringOffsets(each, file.dialect);
+    const lines = file.script.strings ? newLines(change, (each) => offsetsOf(each).length > 0) : [];
+    return lines.flatMap(offsetsOf).map((offset) => [offset, stringAt(file, offset)] as const);
+  });
+  const wanted = [...changed, ...pointedTo];
+  return files.find((file) => wanted.every(([offset, text]) => stringAt(file, offset) === text));
 }

@@ -5,11 +5,9 @@ import { argumentBytes, withArgumentBytes } from '../../script.ts';
 import type { Instruction, ScriptEvent, Substitution } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
 import type { ScriptFile } from '../linking.ts';
-import { isCall, readAim } from '../operands.ts';
-import { elect, refine } from './align.ts';
 import { behaveAlike } from './behaviour.ts';
-import { blankParameter, keyOf, readBody, symbolicBytes } from './steps.ts';
-import type { Step } from './steps.ts';
+import { matchParameters, parameterName, substitutionsOf } from './parameters.ts';
+import { symbolicBytes } from './steps.ts';
 import { eventsByKey } from './versions.ts';
 
 /** A script in two sets. The second set may lack it. */
@@ -39,11 +37,6 @@ interface Renumbering {
 
 /** Real events have under 300 bytes of parameters. */
 const LAST_PARAMETER = 0xffff;
-
-export const parameterName = ({ source, size }: Substitution): string => `${source} ${size}`;
-
-export const substitutionsOf = ({ instructions }: ScriptEvent): Substitution[] =>
-  instructions.flatMap(({ substitutions }) => substitutions);
 
 /** Gives each second version's events that this changes, as they would be with the old numbers. */
 export function undoRenumberings(scripts: readonly Versions[]): Map<ScriptEvent, ScriptEvent> {
@@ -89,17 +82,7 @@ function findMoves(old: ScriptEvent, event: ScriptEvent, dialect: Dialect): Move
   const isOutOfRange = ({ source, size }: Substitution) => source + size > LAST_PARAMETER;
   if (olds.length === 0 || [...olds, ...news].some(isOutOfRange)) return undefined;
 
-  const [a, b] = [old, event].map((each) => readBody(each, dialect).steps) as [Step[], Step[]];
-  const blankKey = (step: Step) => keyOf(step, symbolicBytes(step.instruction).map(blankParameter));
-  const votes = refine(a, b, [], blankKey).flatMap(([x, y]) =>
-    b[y]!.instruction.substitutions.flatMap((ours) => {
-      const isTwin = ({ target, size }: Substitution) =>
-        target === ours.target && size === ours.size;
-      const twin = a[x]!.instruction.substitutions.find(isTwin);
-      return twin ? [[parameterName(ours), parameterName(twin)] as const] : [];
-    }),
-  );
-  const mapping = elect(votes);
+  const mapping = matchParameters(old, event, dialect);
   if ([...mapping].every(([ours, theirs]) => ours === theirs)) return undefined;
 
   let end = olds.reduce((most, { source, size }) => Math.max(most, source + size), 0);
@@ -122,11 +105,11 @@ function callOf(
   instruction: Instruction,
   renumberings: ReadonlyMap<ScriptEvent, Renumbering>,
 ): RenumberedCall | undefined {
-  const definition = owner.dialect.define(instruction);
-  if (!definition || !isCall(definition)) return undefined;
-  const callee = owner.resolve(readAim(instruction, definition));
+  const aim = owner.aimOf(instruction);
+  const callee = aim && owner.resolve(aim);
   const renumbering = callee && renumberings.get(callee.event);
-  return renumbering && { instruction, start: definition.layout.size, renumbering };
+  if (!renumbering) return undefined;
+  return { instruction, start: owner.dialect.define(instruction)!.layout.size, renumbering };
 }
 
 function* callsIn(owner: ScriptFile | undefined, renumberings: Map<ScriptEvent, Renumbering>) {

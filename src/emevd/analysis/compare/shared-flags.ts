@@ -3,7 +3,7 @@
 import type { ScriptFile } from '../linking.ts';
 import { compareText } from '../lists.ts';
 import { UseFinder } from '../xref/uses.ts';
-import type { Subject } from './merge.ts';
+import type { Subject } from './changes.ts';
 
 export interface SharedFlags {
   readonly type: 'merge.flag';

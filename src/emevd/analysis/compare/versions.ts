@@ -1,9 +1,6 @@
 // Two versions of a script, and which of their events correspond.
-import { readArgument } from '../../layout.ts';
 import type { ScriptEvent } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
-import type { ScriptFile } from '../linking.ts';
-import { readString } from '../utf16.ts';
 import { align, hunksOf, type Hunk } from './align.ts';
 import { behaveAlike } from './behaviour.ts';
 import { toLines, type Line } from './lines.ts';
@@ -35,18 +32,4 @@ export function editBetween(a: ScriptEvent, b: ScriptEvent, dialect: Dialect): E
   }
   const [before, after] = bodies.map(toLines) as [Line[], Line[]];
   return { before, hunks: hunksOf(before, align(before, after)) };
-}
-
-/** The strings to which arguments point, by offset. The rest of the block has no effect. */
-export function stringsInUse({ script, dialect }: ScriptFile): Map<number, string | undefined> {
-  const strings = new Map<number, string | undefined>();
-  if (!script.strings) return strings;
-  for (const instruction of script.events.flatMap(({ instructions }) => instructions)) {
-    for (const slot of dialect.define(instruction)?.layout.slots ?? []) {
-      if (slot.type !== 'string') continue;
-      const offset = readArgument(instruction, slot);
-      strings.set(offset, readString(script.strings, offset));
-    }
-  }
-  return strings;
 }
