@@ -2,13 +2,12 @@ import type { Input } from '../batch/input.ts';
 import { toNdjson } from '../core/output.ts';
 import { diffScript, listDifferences, wholeScript } from '../emevd/analysis/compare/diff.ts';
 import type { DiffRecord } from '../emevd/analysis/compare/diff.ts';
-import { differ, undoRenumberings } from '../emevd/analysis/compare/renumbering.ts';
 import type { Versions } from '../emevd/analysis/compare/renumbering.ts';
-import { decidedGames, folderOf } from '../emevd/analysis/linking.ts';
+import { folderOf } from '../emevd/analysis/linking.ts';
 import { groupBy } from '../emevd/analysis/lists.ts';
 import type { Paths } from './batch.ts';
 import { checkChoice } from './checks.ts';
-import { areOfTwoGames, isOneFile, pairShelves } from './questions/counterparts.ts';
+import { areOfTwoGames, isOneFile, pairShelves, undoAmong } from './questions/counterparts.ts';
 import { Inquiry } from './questions/inquiry.ts';
 import type { QuestionOptions } from './questions/inquiry.ts';
 import type { Shelf } from './questions/shelf.ts';
@@ -20,6 +19,9 @@ interface Row {
   readonly before?: Input | undefined;
   readonly after?: Input | undefined;
 }
+
+/** A mod lacks most of an install's scripts, and those are not read just to be listed as removed. */
+const isCompared = ({ after }: Row) => after !== undefined;
 
 /** A file beside a folder is compared with its counterpart alone, as diff(1) has it. */
 function rowsOf(first: Shelf, second: Shelf, { report }: Inquiry): Row[] {
@@ -37,43 +39,42 @@ function rowsOf(first: Shelf, second: Shelf, { report }: Inquiry): Row[] {
   );
 }
 
-/** A mod lacks most of an install's scripts, so those are not read just to be listed as removed. */
-async function loadRows(rows: readonly Row[], first: Shelf, second: Shelf, { report }: Inquiry) {
-  const kept = rows.filter(({ after }) => after);
-  const olds = await first.load(kept.flatMap(({ before }) => before ?? []));
-  const news = await second.load(
-    kept.map(({ after }) => after!),
-    decidedGames(olds.values()),
-  );
-  const loaded = new Map<Row, Versions>();
-  for (const row of kept) {
-    const [before, after] = [olds.get(row.before!), news.get(row.after!)];
-    if (!after || (row.before && !before)) continue;
-    if (before && areOfTwoGames(before, after, row.after!, report)) continue;
-    loaded.set(row, { before, after });
-  }
-  return loaded;
+/** Both versions with their links, if they can be read and compared, and differ. */
+async function changeIn(row: Row, first: Shelf, second: Shelf, { report }: Inquiry) {
+  const before = row.before && (await first.read(row.before));
+  const after = await second.read(row.after!, before?.games);
+  if (!after || (row.before && !before)) return undefined;
+  if (before && areOfTwoGames(before, after, row.after!, report)) return undefined;
+  if (!before?.hasSameBytes(after)) return loadRow(row, first, second);
+  first.release(row.before!);
+  second.release(row.after!);
+  return undefined;
 }
 
-/** A removed script may hold a call that a renumbering leaves behind, so then it has to be read. */
-async function undoAmong(scripts: readonly Versions[], removed: readonly Input[], first: Shelf) {
-  const undone = undoRenumberings(scripts);
-  if (undone.size === 0 || removed.length === 0) return undone;
-  const callers = [...(await first.load(removed)).values()];
-  return undoRenumberings([...scripts, ...callers.map((before) => ({ before, after: undefined }))]);
+async function loadRow({ before, after }: Row, first: Shelf, second: Shelf): Promise<Versions> {
+  const old = before && (await first.load(before));
+  return { before: old, after: after && (await second.load(after, old?.games)) };
 }
 
 async function* differencesIn(rows: readonly Row[], first: Shelf, second: Shelf, inquiry: Inquiry) {
-  const loaded = await loadRows(rows, first, second, inquiry);
-  const removed = rows.flatMap(({ before, after }) => (after ? [] : before!));
-  const [changed] = [...loaded].find(([, versions]) => differ(versions)) ?? [];
-  const undo = () => undoAmong([...loaded.values()], removed, first);
+  const changes = new Map<Row, Versions>();
+  for (const row of rows.filter(isCompared)) {
+    const versions = await changeIn(row, first, second, inquiry);
+    if (versions) changes.set(row, versions);
+  }
+  const loadOthers = async () => {
+    const others: Versions[] = [];
+    for (const row of rows) if (!changes.has(row)) others.push(await loadRow(row, first, second));
+    return others;
+  };
+  const [changed] = changes.keys();
+  const undo = () => undoAmong([...changes.values()], loadOthers);
   const undone = changed && (await inquiry.attempt(changed.after!, undo));
   for (const row of rows) {
-    const { before, after } = loaded.get(row) ?? {};
+    const { before, after } = changes.get(row) ?? {};
     if (!row.after) yield [wholeScript(row.before!.file, 'removed')];
     else if (after && !before) yield [wholeScript(after.file, 'added')];
-    else if (after && before && !before.hasSameBytes(after)) {
+    else if (after && before) {
       const records = await inquiry.attempt(row.after, () => diffScript(before, after, undone));
       if (records?.length) yield records;
     }
@@ -97,10 +98,12 @@ async function* differencesByScript(a: Paths, b: Paths, options: DiffOptions) {
   const [first, second] = [await inquiry.open(a), await inquiry.open(b)];
   // A PATH that could not be searched would show as scripts that were added or removed.
   const rows = first.isWhole && second.isWhole ? rowsOf(first, second, inquiry) : [];
+  first.expect(rows.filter(isCompared).flatMap(({ before }) => before ?? []));
+  second.expect(rows.flatMap(({ after }) => after ?? []));
   for (const folder of rowsByFolder(rows)) {
     yield* differencesIn(folder, first, second, inquiry);
-    first.release();
-    second.release();
+    first.releaseAll();
+    second.releaseAll();
   }
   inquiry.close();
 }

@@ -1,3 +1,5 @@
+import { isArchive } from '../batch/archives/members.ts';
+import type { Input } from '../batch/input.ts';
 import type { OutputOptions } from '../batch/options.ts';
 import { checkOutputOptions, OutputFolder } from '../batch/output-folder.ts';
 import { UsageError } from '../core/errors.ts';
@@ -7,7 +9,9 @@ import { Merger } from '../emevd/analysis/compare/merge.ts';
 import type { MergeConflict, Outcome } from '../emevd/analysis/compare/merge.ts';
 import { findSharedFlags, newWrites } from '../emevd/analysis/compare/shared-flags.ts';
 import type { SharedFlags, Write } from '../emevd/analysis/compare/shared-flags.ts';
-import { wrap } from '../emevd/container/dcx.ts';
+import { isCompressed } from '../emevd/analysis/linking.ts';
+import { enclose } from '../emevd/container/dcx.ts';
+import type { Container } from '../emevd/script.ts';
 import { writeBareScript } from '../emevd/write.ts';
 import type { Paths } from './batch.ts';
 import { checkChoice } from './checks.ts';
@@ -15,7 +19,6 @@ import { Lineup } from './questions/lineup.ts';
 import type { Mod } from './questions/lineup.ts';
 import { Inquiry } from './questions/inquiry.ts';
 import type { QuestionOptions } from './questions/inquiry.ts';
-import { isCompressed } from './questions/shelf.ts';
 
 export interface MergeOptions extends QuestionOptions, OutputOptions {}
 
@@ -32,11 +35,22 @@ export interface MergeResult {
 export type { MergeConflict, SharedFlags };
 export type MergeRecord = MergeResult | MergeConflict | SharedFlags;
 
-/** Packed as the base packs it or, for a new script, as its name says. */
+/** Compressed if the base's is or, for a new script, if its name says so. */
 function bytesOf({ file, base, contributions }: Subject, { whole, script }: Outcome) {
-  const packed = contributions.find((by) => isCompressed(by.file.file) === isCompressed(file));
-  const { container } = (base ?? packed!.file).script;
-  return wrap(whole?.file.script.plain ?? writeBareScript(script), container, script.variant);
+  const named = contributions.find((by) => isCompressed(by.file.file) === isCompressed(file));
+  const { container } = (base ?? named!.file).script;
+  const ready = whole?.file.script;
+  const isBare = ({ codec }: Container) => codec === 'none';
+  if (ready && isBare(ready.container) === isBare(container)) return ready.stored;
+  return enclose(ready?.plain ?? writeBareScript(script), container, script.variant);
+}
+
+/** An archive stands for the folder that it would unpack to, so no result is named after it. */
+function unpacked(inputs: Input[]): Input[] {
+  const [archive = ''] = inputs[0]?.file.split('/') ?? [];
+  const isInside = ({ file, bytes }: Input) => bytes && file.startsWith(`${archive}/`);
+  if (!isArchive(archive) || !inputs.every(isInside)) return inputs;
+  return inputs.map((input) => ({ ...input, file: input.file.slice(archive.length + 1) }));
 }
 
 /**
@@ -51,10 +65,10 @@ export async function* merge(
   checkOutputOptions(options);
   if (mods.length === 0) throw new UsageError('no MOD was given');
   const inquiry = new Inquiry(options);
-  const baseShelf = await inquiry.open(base, options.output);
+  const baseShelf = await inquiry.open(base, options.output, unpacked);
   const opened: Mod[] = [];
   for (const name of new Set([mods].flat())) {
-    opened.push({ name, shelf: await inquiry.open(name, options.output) });
+    opened.push({ name, shelf: await inquiry.open(name, options.output, unpacked) });
   }
   const shelves = [baseShelf, ...opened.map(({ shelf }) => shelf)];
   // Without one of its mods, every result would be wrong.
@@ -71,15 +85,15 @@ export async function* merge(
   const folder = new OutputFolder(options);
   const originals = shelves.flatMap(({ inputs }) => inputs.map(({ path }) => path));
   const writes: Write[][] = [];
-  const mergeScript = (subject: Subject): readonly MergeRecord[] => {
+  const mergeScript = async (subject: Subject): Promise<readonly MergeRecord[]> => {
     const { file, contributions } = subject;
     if (hasRivals) writes.push(newWrites(subject));
     const outcome = merger.merge(subject);
-    for (const conflict of outcome.conflicts) {
-      inquiry.report.fail({ path: file, message: `not written: ${describeConflict(conflict)}` });
+    if (outcome.conflicts.length > 0) {
+      inquiry.report.fail({ path: file, message: `not written: ${summarise(outcome.conflicts)}` });
+      return outcome.conflicts;
     }
-    if (outcome.conflicts.length > 0) return outcome.conflicts;
-    const bytes = bytesOf(subject, outcome);
+    const bytes = await bytesOf(subject, outcome);
     if (!folder.save({ path: file, bytes }, originals)) return [];
     const names = contributions.map(({ mod }) => mod).sort();
     return [{ type: 'merge.result', file, mods: names, size: bytes.length }];
@@ -93,6 +107,9 @@ export async function* merge(
 
 const describeConflict = ({ event, mods, reason }: MergeConflict) =>
   `${event === null ? '' : `event ${event} of `}${mods.join(' and ')}: ${reason}`;
+
+const summarise = ([first, ...others]: readonly MergeConflict[]) =>
+  describeConflict(first!) + (others.length > 0 ? ` (and ${others.length} more)` : '');
 
 function listRecord(record: MergeRecord): string {
   const mods = record.mods.join(', ');

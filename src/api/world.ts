@@ -60,10 +60,12 @@ async function* statesByScript(paths: Paths, options: WorldOptions) {
       message: `found no script of ${formatMap(map)}`,
     });
   }
+  shelf.expect(inputs);
   for (const input of inputs) {
-    const script = await shelf.loadOne(input);
+    const script = await shelf.load(input);
     const question = { flags, parts, notice: report.noticesFor(input.path) };
     const records = script && (await inquiry.attempt(input, () => findStates(script, question)));
+    shelf.releaseAll();
     if (records) yield records;
   }
   inquiry.close();

@@ -1,6 +1,6 @@
 import { UsageError } from '../core/errors.ts';
 import { toNdjson } from '../core/output.ts';
-import { scriptName } from '../emevd/analysis/linking.ts';
+import { folderOf, scriptName } from '../emevd/analysis/linking.ts';
 import { parseMap } from '../emevd/analysis/numbering.ts';
 import { noticesOn } from '../emevd/analysis/xref/notices.ts';
 import { listUse, UseGraph } from '../emevd/analysis/xref/listing.ts';
@@ -42,10 +42,14 @@ async function* usesByScript(paths: Paths, options: QuestionOptions, query: Quer
   const inquiry = new Inquiry(options);
   const shelf = await inquiry.open(paths);
   const finder = new UseFinder(query);
-  // One at a time, so that each script is garbage before the collector has had to move it.
+  shelf.expect(shelf.inputs);
+  let folder = '';
   for (const input of shelf.inputs) {
-    const script = await shelf.loadOne(input);
-    shelf.release([input]);
+    if (folder !== folderOf(input.file)) shelf.releaseAll();
+    folder = folderOf(input.file);
+    const script = await shelf.load(input);
+    // At once, so that each script is garbage before the collector has had to move it.
+    shelf.release(input);
     const uses = script && (await inquiry.attempt(input, () => finder.find(script)));
     if (!uses) continue;
     for (const message of noticesOn(script, uses)) inquiry.report.noticesFor(input.path)(message);

@@ -13,6 +13,8 @@ import {
 export interface StoredScript extends Script {
   /** The script without its container. Two scripts with equal bytes need no closer look. */
   readonly plain: Uint8Array;
+  /** The file that it was read from. */
+  readonly stored: Uint8Array;
 }
 
 /** Reads a script, bare or in DCX. `game` overrides the inference. */
@@ -20,7 +22,7 @@ export async function readScript(bytes: Uint8Array, game?: Game): Promise<Stored
   const unwrapped = await unwrap(bytes);
   const { plain } = unwrapped;
   const scan = scanScript(unwrapped, game);
-  const stored = {
+  const tables = {
     data: new DataView(plain.buffer, plain.byteOffset, plain.length),
     instructions: scannedTable(scan.kernel, 'instructions').slice(),
     substitutions: scannedTable(scan.kernel, 'substitutions').slice(),
@@ -33,15 +35,15 @@ export async function readScript(bytes: Uint8Array, game?: Game): Promise<Stored
     const rest = table[at + EVENT.rest]! >>> 0;
     const runningOffset = table[at + EVENT.runningOffset] !== 0;
     const end = first + table[at + EVENT.instructionCount]!;
-    events.push(new StoredEvent(id, rest, runningOffset, stored, first, end));
+    events.push(new StoredEvent(id, rest, runningOffset, tables, first, end));
     first = end;
   }
   const container = describeContainer(unwrapped, scan.header.variant);
-  return { ...scan.header, container, events, plain };
+  return { ...scan.header, container, events, plain, stored: bytes };
 }
 
 /** The plain bytes, and copies of the kernel's tables. */
-interface Stored {
+interface Tables {
   readonly data: DataView;
   readonly instructions: Int32Array;
   readonly substitutions: Int32Array;
@@ -51,7 +53,7 @@ class StoredEvent implements ScriptEvent {
   readonly id: number;
   readonly rest: number;
   readonly runningOffset: boolean;
-  readonly #stored: Stored;
+  readonly #tables: Tables;
   readonly #first: number;
   readonly #end: number;
   #instructions: Instruction[] | undefined;
@@ -60,25 +62,25 @@ class StoredEvent implements ScriptEvent {
     id: number,
     rest: number,
     runningOffset: boolean,
-    stored: Stored,
+    tables: Tables,
     first: number,
     end: number,
   ) {
     this.id = id;
     this.rest = rest;
     this.runningOffset = runningOffset;
-    this.#stored = stored;
+    this.#tables = tables;
     this.#first = first;
     this.#end = end;
   }
 
   get instructions(): readonly Instruction[] {
-    return (this.#instructions ??= readInstructions(this.#stored, this.#first, this.#end));
+    return (this.#instructions ??= readInstructions(this.#tables, this.#first, this.#end));
   }
 }
 
-function readInstructions(stored: Stored, first: number, end: number): Instruction[] {
-  const { data, instructions: table } = stored;
+function readInstructions(tables: Tables, first: number, end: number): Instruction[] {
+  const { data, instructions: table } = tables;
   const instructions: Instruction[] = [];
   for (let at = first * INSTRUCTION.words; at < end * INSTRUCTION.words; at += INSTRUCTION.words) {
     const layerAt = table[at + INSTRUCTION.layerAt]!;
@@ -90,7 +92,7 @@ function readInstructions(stored: Stored, first: number, end: number): Instructi
       start: table[at + INSTRUCTION.at]!,
       size: table[at + INSTRUCTION.size]!,
       layer: layerAt === 0 ? undefined : data.getUint32(layerAt, true),
-      substitutions: chain < 0 ? NO_SUBSTITUTIONS : readChain(stored.substitutions, chain),
+      substitutions: chain < 0 ? NO_SUBSTITUTIONS : readChain(tables.substitutions, chain),
     });
   }
   return instructions;

@@ -1,10 +1,11 @@
 // Which script of one shelf is which of another, for diff and merge.
 import type { Input } from '../../batch/input.ts';
 import type { Report } from '../../batch/report.ts';
+import { undoRenumberings } from '../../emevd/analysis/compare/renumbering.ts';
+import type { Versions } from '../../emevd/analysis/compare/renumbering.ts';
 import { pairScripts } from '../../emevd/analysis/pairing.ts';
 import type { Pairing } from '../../emevd/analysis/pairing.ts';
 import type { ScriptFile } from '../../emevd/analysis/linking.ts';
-import { shareGame } from './shelf.ts';
 import type { Shelf } from './shelf.ts';
 
 export const isOneFile = ({ inputs }: Shelf): boolean => inputs.length === 1 && inputs[0]!.named;
@@ -28,9 +29,21 @@ export function pairShelves(first: Shelf, second: Shelf, report: Report): Pairin
 
 /** Fails `input`, and says so, if its script is for another game than its counterpart. */
 export function areOfTwoGames(before: ScriptFile, after: ScriptFile, input: Input, report: Report) {
+  if (before.sharesGame(after)) return false;
   const [old, games] = [before.games, after.games];
-  if (shareGame(old, games)) return false;
   const message = `it is for ${games.join(' or ')}, but ${before.file} is for ${old.join(' or ')}`;
   report.fail({ path: input.path, message });
   return true;
+}
+
+/**
+ * A script that the second set lacks, or has as it was, may hold a call that a renumbering leaves
+ * behind. Those are most of an install, so `loadOthers` is called only if there is a renumbering.
+ */
+export async function undoAmong(
+  changed: readonly Versions[],
+  loadOthers: () => Promise<Versions[]>,
+) {
+  const undone = undoRenumberings(changed);
+  return undone.size === 0 ? undone : undoRenumberings([...changed, ...(await loadOthers())]);
 }

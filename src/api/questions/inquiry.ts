@@ -3,6 +3,8 @@ import type { Input } from '../../batch/input.ts';
 import type { RunOptions } from '../../batch/options.ts';
 import { diagnose, Report } from '../../batch/report.ts';
 import { checkpointFor } from '../../core/checkpoint.ts';
+import { describeDiagnostic } from '../../core/errors.ts';
+import type { Diagnostic } from '../../core/errors.ts';
 import { emevdFormat, SCRIPT_ENDINGS } from '../../emevd/format.ts';
 import type { EmevdSettings } from '../../emevd/format.ts';
 import { Batch } from '../batch.ts';
@@ -18,6 +20,7 @@ const WANTED = { endings: SCRIPT_ENDINGS, description: emevdFormat.description, 
 export class Inquiry {
   readonly report: Report;
   readonly settings: EmevdSettings;
+  readonly #noticed = new Set<string>();
   readonly #checkpoint: () => Promise<void>;
 
   constructor(options: QuestionOptions) {
@@ -26,8 +29,8 @@ export class Inquiry {
     this.#checkpoint = checkpointFor(() => options.signal?.throwIfAborted());
   }
 
-  /** `output` is a folder that the search must not enter. */
-  async open(paths: Paths, output?: string): Promise<Shelf> {
+  /** `output` is a folder that the search must not enter. `rename` gives the inputs other names. */
+  async open(paths: Paths, output?: string, rename = (inputs: Input[]) => inputs): Promise<Shelf> {
     const { report } = this;
     const { failed } = report.progress;
     const batch = await Batch.open(paths, WANTED, { ...report.options, output }, report);
@@ -36,7 +39,7 @@ export class Inquiry {
       const path = [paths].flat().join(', ');
       report.fail({ path, message: `found nothing that is ${WANTED.description}` });
     }
-    return new Shelf(this, inputs, report.progress.failed === failed);
+    return new Shelf(this, rename(inputs), report.progress.failed === failed);
   }
 
   /** Runs one input's part of the job. A fault in it is reported, and gives undefined. */
@@ -48,6 +51,13 @@ export class Inquiry {
       this.report.fail(diagnose(path, error));
       return undefined;
     }
+  }
+
+  /** Two shelves may hold one file. */
+  noticeOnce(notice: Diagnostic): void {
+    const text = describeDiagnostic(notice);
+    if (!this.#noticed.has(text)) this.report.notice(notice);
+    this.#noticed.add(text);
   }
 
   /** Throws the failures that nobody listened for. */

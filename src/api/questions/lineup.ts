@@ -1,13 +1,12 @@
 // Reads a base and its mods, and lines up their versions of each script.
 import type { Input } from '../../batch/input.ts';
 import type { Contribution, Subject } from '../../emevd/analysis/compare/changes.ts';
-import { undoRenumberings } from '../../emevd/analysis/compare/renumbering.ts';
-import { decidedGames, folderOf, scriptName } from '../../emevd/analysis/linking.ts';
+import type { Versions } from '../../emevd/analysis/compare/renumbering.ts';
+import { folderOf, isCompressed, scriptName } from '../../emevd/analysis/linking.ts';
 import type { ScriptFile } from '../../emevd/analysis/linking.ts';
 import { compareText } from '../../emevd/analysis/lists.ts';
-import { areOfTwoGames, pairShelves } from './counterparts.ts';
+import { areOfTwoGames, pairShelves, undoAmong } from './counterparts.ts';
 import type { Inquiry } from './inquiry.ts';
-import { isCompressed } from './shelf.ts';
 import type { Shelf } from './shelf.ts';
 
 export interface Mod {
@@ -50,6 +49,7 @@ export class Lineup {
       contributions.sort(
         (a, b) =>
           Buffer.compare(a.file.script.plain, b.file.script.plain) ||
+          Buffer.compare(a.file.script.stored, b.file.script.stored) ||
           compareText(a.file.file, b.file.file),
       );
     }
@@ -59,33 +59,8 @@ export class Lineup {
   /** `hasRivals` says that other mods may call its events as the base numbers their parameters. */
   async add({ name, shelf }: Mod, hasRivals: boolean): Promise<void> {
     const placed = this.#place(shelf);
-    const folders = new Set(placed.map(({ folder }) => folder));
-    const inputs = hasRivals
-      ? this.#base.inputs.filter(({ file }) => folders.has(folderOf(file)))
-      : placed.flatMap(({ counterpart }) => counterpart ?? []);
-    const olds = await this.#base.load(inputs);
-    const games = decidedGames(olds.values());
-    const homes = new Map(placed.map(({ input, folder }) => [input, folder]));
-    shelf.beneath = async (link, of) => {
-      const input = this.#base.named(link).findLast(({ file }) => folderOf(file) === homes.get(of));
-      return input && this.#base.loadOne(input, games);
-    };
-    const news = await shelf.load(
-      placed.map(({ input }) => input),
-      games,
-    );
-
-    const replaced = new Set(placed.map(({ counterpart }) => counterpart));
-    const versions = [
-      ...placed.map(({ input, counterpart }) => ({
-        before: olds.get(counterpart!),
-        after: news.get(input),
-      })),
-      ...inputs.flatMap((input) =>
-        replaced.has(input) ? [] : { before: olds.get(input), after: undefined },
-      ),
-    ];
-    const undo = () => undoRenumberings(hasRivals ? versions : []);
+    const versions = await this.#load(placed, shelf);
+    const undo = () => undoAmong(hasRivals ? versions : [], () => this.#loadUnreplaced(placed));
     const undone = await this.#inquiry.attempt({ path: name }, undo);
     placed.forEach((place, at) => {
       const { before, after } = versions[at]!;
@@ -103,6 +78,31 @@ export class Lineup {
       const events = after.script.events.map((event) => undone.get(event) ?? event);
       this.#draftFor(place, before).contributions.push({ mod: name, file: after, events });
     });
+  }
+
+  async #load(placed: readonly Placed[], shelf: Shelf): Promise<Versions[]> {
+    const base = this.#base;
+    base.expect(placed.flatMap(({ counterpart }) => counterpart ?? []));
+    shelf.expect(placed.map(({ input }) => input));
+    for (const { input, folder } of placed) shelf.homes.set(input, { shelf: base, folder });
+    const versions: Versions[] = [];
+    for (const { input, counterpart } of placed) {
+      const before = counterpart && (await base.load(counterpart));
+      versions.push({ before, after: await shelf.load(input, before?.games) });
+    }
+    return versions;
+  }
+
+  /** The base's other scripts in the folders that a mod touches. */
+  async #loadUnreplaced(placed: readonly Placed[]): Promise<Versions[]> {
+    const replaced = new Set(placed.map(({ counterpart }) => counterpart));
+    const versions: Versions[] = [];
+    for (const folder of new Set(placed.map(({ folder }) => folder))) {
+      for (const input of this.#base.folders.get(folder) ?? []) {
+        if (!replaced.has(input)) versions.push({ before: await this.#base.load(input) });
+      }
+    }
+    return versions;
   }
 
   /** A script that the base lacks goes where its neighbours went, or into the base's one folder. */

@@ -1,175 +1,139 @@
 // The scripts under some PATHs, for the commands that look across scripts. It reads only those
-// that are asked for, with the ones that they link.
-import { readBeside } from '../../batch/beside.ts';
+// that are asked for.
 import { readSource } from '../../batch/input.ts';
 import type { Input } from '../../batch/input.ts';
-import { decidedGames, folderOf, ScriptFile, scriptName } from '../../emevd/analysis/linking.ts';
+import { folderOf, ScriptFile, scriptName } from '../../emevd/analysis/linking.ts';
 import { groupBy } from '../../emevd/analysis/lists.ts';
-import { COMMON_SCRIPTS, SCRIPT_ENDINGS } from '../../emevd/format.ts';
 import type { Game } from '../../emevd/format.ts';
 import { readScript } from '../../emevd/read.ts';
-import type { StoredScript } from '../../emevd/read.ts';
 import { loadSchema } from '../../emevd/schema.ts';
 import type { Inquiry } from './inquiry.ts';
+import { Linker } from './linker.ts';
 
-export const isCompressed = (file: string): boolean => /\.dcx$/i.test(file);
-
-export const shareGame = (a: readonly Game[], b: readonly Game[]): boolean =>
-  a.some((game) => b.includes(game));
+/** The folder of the base in which a mod's script is to stand. */
+export interface Home {
+  readonly shelf: Shelf;
+  readonly folder: string;
+}
 
 export class Shelf {
   readonly inputs: readonly Input[];
   readonly folders: ReadonlyMap<string, readonly Input[]>;
   /** Whether every PATH could be searched. */
   readonly isWhole: boolean;
-  /** Where a mod's scripts find those that the mod does not replace. */
-  beneath: ((name: string, of: Input) => Promise<ScriptFile | undefined>) | undefined;
+  /** For a mod. There its scripts find those that it does not replace. */
+  readonly homes = new Map<Input, Home>();
 
   readonly #inquiry: Inquiry;
+  readonly #linker: Linker;
   readonly #byName: ReadonlyMap<string, Input[]>;
-  /** Undefined for one that could not be read. */
-  readonly #loaded = new Map<Input, ScriptFile | undefined>();
-  /** By folder, game and name. */
-  readonly #links = new Map<string, ScriptFile | undefined>();
-  readonly #linked = new Set<ScriptFile | undefined>();
-  readonly #gamesByFolder = new Map<string, Game[]>();
-  readonly #counted = new Set<Input>();
+  readonly #byFolderAndName: ReadonlyMap<string, Input[]>;
+  readonly #kept = new Map<Input, ScriptFile>();
+  readonly #pinned = new Set<Input>();
+  readonly #states = new Map<Input, 'expected' | 'converted' | 'failed'>();
+  readonly #gamesByFolder = new Map<string, readonly Game[]>();
 
   constructor(inquiry: Inquiry, inputs: readonly Input[], isWhole: boolean) {
-    this.#inquiry = inquiry;
     this.inputs = inputs;
     this.folders = groupBy(inputs, ({ file }) => folderOf(file));
     this.isWhole = isWhole;
+    this.#inquiry = inquiry;
+    this.#linker = new Linker(this, inquiry);
     this.#byName = groupBy(inputs, ({ file }) => scriptName(file));
+    this.#byFolderAndName = groupBy(inputs, ({ file }) => folderOf(file) + scriptName(file));
   }
 
   named(name: string): readonly Input[] {
     return this.#byName.get(name) ?? [];
   }
 
+  namedIn(folder: string, name: string): readonly Input[] {
+    return this.#byFolderAndName.get(folder + name) ?? [];
+  }
+
+  /** Tells the report of scripts that are going to be read. */
+  expect(inputs: readonly Input[]): void {
+    const fresh = inputs.filter((input) => !this.#states.has(input));
+    for (const input of fresh) this.#states.set(input, 'expected');
+    this.#inquiry.report.expect(fresh.length);
+  }
+
   /**
-   * Gives undefined for a script that cannot be read, once it has been reported. Where a script
-   * leaves its game open, `likely` and the games of its neighbours narrow it.
+   * The script without its links, or undefined if it cannot be read, which is reported once.
+   * Where it leaves its game open, `likely` and then its neighbours narrow that.
    */
-  async load(inputs: readonly Input[], likely: readonly Game[] = []) {
-    const { report } = this.#inquiry;
-    const uncounted = inputs.filter((input) => !this.#counted.has(input));
-    report.expect(uncounted.length);
-    const scripts = new Map<Input, StoredScript | undefined>();
-    for (const input of inputs) {
-      const isLoaded = this.#loaded.has(input);
-      const script = isLoaded ? this.#loaded.get(input)?.script : await this.#read(input);
-      scripts.set(input, script);
-      if (!this.#counted.has(input)) report.advance([script ? 'converted' : 'failed']);
-      this.#counted.add(input);
-    }
-
-    const games = [...decidedGames(scripts.values()), ...likely];
-    const open = games.length === 0 ? inputs.filter((input) => scripts.get(input)) : [];
-    for (const input of open) games.push(...(await this.#gamesBeside(input)));
-    const fresh = inputs.filter((input) => !this.#loaded.has(input));
-    for (const input of fresh) {
-      const script = scripts.get(input);
-      this.#loaded.set(input, script && (await this.#file(input.file, script, games)));
-    }
-    for (const input of fresh) await this.#link(input);
-    return new Map(inputs.map((input) => [input, this.#loaded.get(input)]));
+  async read(input: Input, likely: readonly Game[] = []): Promise<ScriptFile | undefined> {
+    const state = this.#states.get(input);
+    if (state === 'failed' || this.#kept.has(input)) return this.#kept.get(input);
+    if (!state) this.expect([input]);
+    const file = await this.#inquiry.attempt(input, () => this.#open(input, likely));
+    const ending = file ? 'converted' : 'failed';
+    this.#states.set(input, ending);
+    if (state !== 'converted') this.#inquiry.report.advance([ending]);
+    if (file) this.#kept.set(input, file);
+    return file;
   }
 
-  async loadOne(input: Input, likely?: readonly Game[]): Promise<ScriptFile | undefined> {
-    return (await this.load([input], likely)).get(input);
+  /** The same with its links. */
+  async load(input: Input, likely?: readonly Game[]): Promise<ScriptFile | undefined> {
+    const file = await this.read(input, likely);
+    if (file) await this.#linker.link(file, input);
+    return file;
   }
 
-  /** Lets go of the scripts, by default all, except those that another links. */
-  release(inputs: Iterable<Input> = this.#loaded.keys()): void {
-    for (const input of inputs) {
-      const file = this.#loaded.get(input);
-      if (file && !this.#linked.has(file)) this.#loaded.delete(input);
-    }
+  /** Gives the script only if it is wanted, and then never releases it. */
+  async readAndPin(input: Input, likely: readonly Game[], isWanted: (file: ScriptFile) => boolean) {
+    const wasKept = this.#kept.has(input);
+    const file = await this.read(input, likely);
+    if (file && isWanted(file)) this.#pinned.add(input);
+    if (!wasKept) this.release(input);
+    return this.#pinned.has(input) ? file : undefined;
   }
 
-  /** The script that `of` means by a link to `name`. */
-  async #findLink(
-    name: string,
-    of: Input,
-    games: readonly Game[],
-  ): Promise<ScriptFile | undefined> {
-    const folder = folderOf(of.file);
-    const key = [folder, isCompressed(of.file), games, name].join('\n');
-    if (!this.#links.has(key)) {
-      const found = await this.#search(name, of, games);
-      this.#links.set(key, found);
-      this.#linked.add(found);
-    }
-    return this.#links.get(key);
+  /** A script that is asked for after this is read anew. */
+  release(input: Input): void {
+    if (!this.#pinned.has(input)) this.#kept.delete(input);
   }
 
-  /** In its own folder or, failing that, the only one of its game among the PATHs. */
-  async #search(name: string, of: Input, games: readonly Game[]) {
-    const fits = (each: ScriptFile | undefined) => each && shareGame(each.games, games);
-    const namesakes = this.named(name);
-    const neighbours = namesakes.filter(({ file }) => folderOf(file) === folderOf(of.file));
-    if (neighbours.length > 0) {
-      const alike = neighbours.find(({ file }) => isCompressed(file) === isCompressed(of.file));
-      const own = await this.loadOne(alike ?? neighbours[0]!, games);
-      return fits(own) ? own : undefined;
-    }
-    const found = (await this.beneath?.(name, of)) ?? (await this.#beside(name, of, games));
-    if (found) return fits(found) ? found : undefined;
-
-    const others: ScriptFile[] = [];
-    for (const input of namesakes) {
-      const other = await this.loadOne(input, games);
-      if (fits(other)) others.push(other!);
-    }
-    if (others.every((other) => other.hasSameBytes(others[0]!))) return others[0];
-    const message = `${name} is not in its folder, and the PATHs hold ${others.length} versions of it`;
-    this.#inquiry.report.notice({ path: of.path, message });
-    return undefined;
+  /** Also lets go of the scripts that others link. */
+  releaseAll(): void {
+    for (const input of this.#kept.keys()) this.release(input);
+    this.#linker.release();
   }
 
-  async #beside(name: string, of: Input, games: readonly Game[]) {
-    if (!COMMON_SCRIPTS.some((common) => scriptName(common) === name)) return undefined;
-    for (const ending of isCompressed(of.file) ? SCRIPT_ENDINGS.toReversed() : SCRIPT_ENDINGS) {
-      const bytes = readBeside(of, name + ending);
-      const file = folderOf(of.file) + name + ending;
-      const script = bytes && (await this.#read({ file, path: file, named: false, bytes }));
-      if (script) return this.#file(file, script, games);
+  async #open(input: Input, likely: readonly Game[]): Promise<ScriptFile> {
+    const { game, emedf } = this.#inquiry.settings;
+    let script = await readScript(readSource(input).bytes, game);
+    if (script.games.length > 1) {
+      script = { ...script, games: await this.#narrow(script.games, input, likely) };
     }
-    return undefined;
+    return new ScriptFile(input.file, script, await loadSchema(script.games, emedf));
   }
 
-  /** A neighbour that cannot be read is no fault of this run. */
-  async #gamesBeside(of: Input): Promise<Game[]> {
-    const folder = folderOf(of.file);
+  async #narrow(games: readonly Game[], input: Input, likely: readonly Game[]) {
+    games = narrowed(games, likely);
+    for (const home of [{ shelf: this, folder: folderOf(input.file) }, this.homes.get(input)]) {
+      if (home && games.length > 1) games = narrowed(games, await home.shelf.#gamesIn(home.folder));
+    }
+    return games;
+  }
+
+  /** The games that some script there is known to be for. One that cannot be read tells nothing. */
+  async #gamesIn(folder: string): Promise<readonly Game[]> {
     if (!this.#gamesByFolder.has(folder)) {
-      const found: Pick<StoredScript, 'games'>[] = [];
-      for (const input of this.folders.get(folder)!) {
+      const decided = new Set<Game>();
+      for (const input of this.folders.get(folder) ?? []) {
         const read = async () => (await readScript(readSource(input).bytes)).games;
-        found.push({ games: await read().catch(() => []) });
+        const games = await read().catch(() => []);
+        if (games.length === 1) decided.add(games[0]!);
       }
-      this.#gamesByFolder.set(folder, decidedGames(found));
+      this.#gamesByFolder.set(folder, [...decided]);
     }
     return this.#gamesByFolder.get(folder)!;
   }
+}
 
-  #read(input: Input): Promise<StoredScript | undefined> {
-    const inquiry = this.#inquiry;
-    return inquiry.attempt(input, () => readScript(readSource(input).bytes, inquiry.settings.game));
-  }
-
-  async #file(file: string, script: StoredScript, likely: readonly Game[]): Promise<ScriptFile> {
-    const narrowed = script.games.filter((game) => likely.includes(game));
-    const games = narrowed.length > 0 ? narrowed : script.games;
-    const schema = await loadSchema(games, this.#inquiry.settings.emedf);
-    return new ScriptFile(file, { ...script, games }, schema);
-  }
-
-  async #link(input: Input): Promise<void> {
-    const file = this.#loaded.get(input);
-    for (const name of file?.linkNames ?? []) {
-      const linked = await this.#findLink(name, input, file!.games);
-      if (linked) file!.links.push(linked);
-    }
-  }
+function narrowed(games: readonly Game[], likely: readonly Game[]): readonly Game[] {
+  const both = games.filter((game) => likely.includes(game));
+  return both.length > 0 ? both : games;
 }

@@ -2,7 +2,7 @@
 import type { Game } from '../games.ts';
 import type { StoredScript } from '../read.ts';
 import type { Schema } from '../schema.ts';
-import type { Instruction, Script, ScriptEvent } from '../script.ts';
+import type { Instruction, ScriptEvent } from '../script.ts';
 import { Dialect } from './dialect.ts';
 import { isCall, readAim, type Aim } from './operands.ts';
 
@@ -20,6 +20,8 @@ export function scriptName(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
   return name.toLowerCase().replace(/(\.emevd)?(\.dcx)?$/, '');
 }
+
+export const isCompressed = (file: string): boolean => /\.dcx$/i.test(file);
 
 /** With its closing slash, or empty. */
 export const folderOf = (file: string): string => file.slice(0, file.lastIndexOf('/') + 1);
@@ -78,6 +80,10 @@ export class ScriptFile {
     );
   }
 
+  sharesGame(other: ScriptFile): boolean {
+    return this.games.some((game) => other.games.includes(game));
+  }
+
   hasSameBytes(other: ScriptFile): boolean {
     return Buffer.compare(this.script.plain, other.script.plain) === 0;
   }
@@ -110,8 +116,3 @@ export class ScriptFile {
     return event && { owner: this, event };
   }
 }
-
-/** The games that some of the scripts are known to be for. */
-export const decidedGames = (scripts: Iterable<Pick<Script, 'games'> | undefined>): Game[] => [
-  ...new Set([...scripts].flatMap((script) => (script?.games.length === 1 ? script.games : []))),
-];

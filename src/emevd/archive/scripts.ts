@@ -1,7 +1,6 @@
 // Finds the event scripts in a `.bhd` and `.bdt` pair, reading only their bytes of the latter.
-import { hasSignature } from '../../core/bytes.ts';
-import { InputError } from '../../core/errors.ts';
-import { LARGEST_SCRIPT, TOO_LARGE, unwrap } from '../container/dcx.ts';
+import { hasSignature, MEBIBYTE } from '../../core/bytes.ts';
+import { checkScriptSize, unwrap } from '../container/dcx.ts';
 import { decipherEntry } from './cipher.ts';
 import { ArchiveIndex } from './entries.ts';
 import type { HashBits } from './entries.ts';
@@ -15,7 +14,7 @@ export type ArchivedScript = { readonly name: string } & (
 );
 
 /** Forty times the largest packed script of the games whose hashes can match by chance. */
-const LARGEST_CANDIDATE = 4 * 2 ** 20;
+const LARGEST_CANDIDATE = 4 * MEBIBYTE;
 
 export async function findScripts(
   plainIndex: Uint8Array,
@@ -32,7 +31,7 @@ export async function findScripts(
     try {
       const entry = index.entryAt(position, bits);
       if (mayBeChance && entry.paddedSize > LARGEST_CANDIDATE) continue;
-      if (entry.paddedSize > LARGEST_SCRIPT) throw new InputError(TOO_LARGE);
+      checkScriptSize(entry.paddedSize);
       const bytes = decipherEntry(read(entry.offset, entry.paddedSize), entry);
       if (!mayBeChance || (await mayBeScript(bytes))) scripts.push({ name, bytes });
     } catch (error) {

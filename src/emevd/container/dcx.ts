@@ -14,8 +14,7 @@ import type { Container } from '../script.ts';
 import { decodeOodle } from './oodle.ts';
 
 /** The largest script in any game or mod that we know has under 3 MiB. */
-export const LARGEST_SCRIPT = 64 * MEBIBYTE;
-export const TOO_LARGE = 'the script is larger than the limit of 64 MiB';
+const LARGEST_SCRIPT = 64 * MEBIBYTE;
 
 export function checkScriptSize(size: number, place?: Place): void {
   if (size > LARGEST_SCRIPT) throw tooLarge('the script', LARGEST_SCRIPT, place);
@@ -128,7 +127,7 @@ export function describeContainer({ codec, file }: Unwrapped, variant: Variant):
   return header.equals(usualHeader(variant)) ? { codec } : { codec, header };
 }
 
-/** Whether `header` can stand in front of the zlib data that `wrap` writes. */
+/** Whether `header` can stand in front of the zlib data that `enclose` writes. */
 export function isDeflateHeader(header: Uint8Array): boolean {
   return (
     header.length === HEADER_SIZE &&
@@ -152,15 +151,6 @@ export async function enclose(
 ): Promise<Uint8Array> {
   if (container.codec === 'none') return plain;
   const packed = await deflate(plain);
-  const file = Buffer.concat([container.header ?? usualHeader(variant), packed]);
-  file.writeUInt32BE(plain.length, PLAIN_SIZE_AT);
-  file.writeUInt32BE(packed.length, PACKED_SIZE_AT);
-  return file;
-}
-
-export function wrap(plain: Uint8Array, container: Container, variant: Variant): Uint8Array {
-  if (container.codec === 'none') return plain;
-  const packed = loadZlib().deflateSync(plain, { level: ZLIB_LEVEL });
   const file = Buffer.concat([container.header ?? usualHeader(variant), packed]);
   file.writeUInt32BE(plain.length, PLAIN_SIZE_AT);
   file.writeUInt32BE(packed.length, PACKED_SIZE_AT);

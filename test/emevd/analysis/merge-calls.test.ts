@@ -104,6 +104,20 @@ describe('across scripts', () => {
     expect(await listing(files['m.emevd'])).toEqual(await listing(calling([5, 6], [1, 2], [3, 4])));
   });
 
+  it('a new order is undone wherever the mod keeps its scripts', async () => {
+    const { files } = await mergeTrees(
+      base,
+      {
+        'z/common_func.emevd': script({ 9: swapped }),
+        'z/n.emevd': calling([4, 3]),
+        'maps/m.emevd': calling([2, 1]),
+      },
+      { 'n.emevd': calling() },
+    );
+    expect(await listing(files['m.emevd'])).toEqual(await listing(calling([1, 2])));
+    expect(await listing(files['n.emevd'])).toEqual(await listing(calling([3, 4])));
+  });
+
   it.each([
     ['every call differs', base, calling([6, 5])],
     ['the mod lacks a caller', { ...base, 'o.emevd': calling([7, 8]) }, calling([2, 1])],

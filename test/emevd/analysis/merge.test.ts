@@ -1,7 +1,10 @@
+import { join } from 'node:path';
+import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { event, op, raw, X } from '../../../corpora/emevd/compose.js';
+import { listFiles, unspool } from '../../support/cli.js';
 import { expectMerged, listing, mergeScripts, mergeTrees } from './merging.js';
-import { call, end, endIfFlag, give, gotoIfFlag, hide, ifFlag } from './support.js';
+import { call, end, endIfFlag, folderOf, give, gotoIfFlag, hide, ifFlag } from './support.js';
 import { ifGroup, label, MAIN, OFF, script, setFlag, show, skipIfFlag } from './support.js';
 import { skipIfGroup, skipIfKept } from './support.js';
 
@@ -249,6 +252,16 @@ describe('trees', () => {
     expect(Object.keys(files)).toEqual(['event/m.emevd.dcx', 'event/new.emevd.dcx']);
     for (const bytes of Object.values(files)) expect(bytes.toString('latin1', 0, 3)).toBe('DCX');
     expect(await listing(files['event/m.emevd.dcx'])).toEqual(await listing(giving(x)));
+  });
+
+  it('in zips are merged as if they were unpacked', async () => {
+    const zip = async (files) => zipSync({ event: files });
+    const cwd = await folderOf({
+      'base.zip': zip({ 'm.emevd': await giving(a) }),
+      'mod.zip': zip({ 'm.emevd': await giving(x), 'n.emevd': await giving(y) }),
+    });
+    expect(unspool(['merge', 'base.zip', 'mod.zip', '-o', 'out'], { cwd }).status).toBe(0);
+    expect(listFiles(join(cwd, 'out'))).toEqual(['event/m.emevd', 'event/n.emevd']);
   });
 
   it.each([

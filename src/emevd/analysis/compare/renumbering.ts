@@ -13,10 +13,10 @@ import { eventsByKey } from './versions.ts';
 /** A script in two sets. The second set may lack it. */
 export interface Versions {
   readonly before: ScriptFile | undefined;
-  readonly after: ScriptFile | undefined;
+  readonly after?: ScriptFile | undefined;
 }
 
-export const differ = ({ before, after }: Versions): boolean =>
+const differ = ({ before, after }: Versions): boolean =>
   !before || !after || !before.hasSameBytes(after);
 
 /** Takes the `size` bytes at `from` back to `to`. */
