@@ -1,4 +1,5 @@
-// Runs the examples of the README and the library page, as a user would in a clone.
+// Runs the `sh` and `js` blocks of the manual, as a user would in a clone. An example that needs
+// the user's own files is a `text` block.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -8,11 +9,18 @@ import { COMMAND, corpus, listFiles, ROOT, scratch } from '../support/cli.js';
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const isMissing = (program) => spawnSync(program, ['--version']).error !== undefined;
 
-function run(program, code) {
-  const cwd = scratch();
-  cpSync(corpus(), join(cwd, 'corpora'), { recursive: true });
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/unspool'), 'junction');
+const PAGES = ['README.md', 'docs/library.md', 'docs/guides/event-scripts.md'];
+
+/** A folder with the samples, in which `unspool` is a command and a package. */
+function clone() {
+  const folder = scratch();
+  cpSync(corpus(), join(folder, 'corpora'), { recursive: true });
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(ROOT, join(folder, 'node_modules/unspool'), 'junction');
+  return folder;
+}
+
+function run({ language, code }, cwd) {
   const define = `unspool() { "$NODE" "$UNSPOOL" "$@"; }\n`;
   const env = {
     ...process.env,
@@ -20,22 +28,39 @@ function run(program, code) {
     UNSPOOL: COMMAND,
     UNSPOOL_EMEDF: undefined,
   };
-  const line =
-    program === 'bash'
-      ? ['-euo', 'pipefail', '-c', define + code]
-      : ['--input-type=module', '-e', code];
-  return spawnSync(program, line, { cwd, env, encoding: 'utf8' });
+  const [program, ...args] =
+    language === 'sh'
+      ? ['bash', '-euo', 'pipefail', '-c', define + code]
+      : [process.execPath, '--input-type=module', '-e', code];
+  return spawnSync(program, args, { cwd, env, encoding: 'utf8' });
 }
 
-describe.each(['README.md', 'docs/library.md'])('%s', (page) => {
-  for (const [index, [, language, code]] of [
-    ...read(page).matchAll(/```(sh|js)\n(.*?)```/gs),
-  ].entries()) {
-    const needs = language === 'sh' ? ['bash', ...(code.match(/\b(jq|duckdb)\b/g) ?? [])] : [];
-    test.skipIf(needs.some(isMissing))(`example ${index + 1} prints its answer`, () => {
-      const { status, stdout, stderr } = run(language === 'sh' ? 'bash' : process.execPath, code);
-      expect(status, stderr).toBe(0);
-      expect(stdout).not.toBe('');
+describe.each(PAGES)('%s', (page) => {
+  const blocks = read(page).matchAll(/```(?<language>sh|js)\n(?<code>.*?)```/gs);
+  const examples = Array.from(blocks, ({ groups }) => groups);
+  const needsDuckDb = ({ code }) => /\bduckdb\b/.test(code);
+  const needsJq = examples.some(({ code }) => /\bjq\b/.test(code));
+  const cannotRun = isMissing('bash') || (needsJq && isMissing('jq'));
+
+  // In order and in one folder, since an example may use what the one before it wrote.
+  function runInOrder(chosen) {
+    const folder = clone();
+    expect(chosen).not.toEqual([]);
+    for (const example of chosen) {
+      const before = listFiles(folder).length;
+      const { status, stdout, stderr } = run(example, folder);
+      expect(status, `${example.code}${stderr}`).toBe(0);
+      expect(stdout !== '' || listFiles(folder).length > before, example.code).toBe(true);
+    }
+  }
+
+  test.skipIf(cannotRun)('each example prints or writes something', () => {
+    runInOrder(examples.filter((example) => !needsDuckDb(example)));
+  });
+
+  if (examples.some(needsDuckDb)) {
+    test.skipIf(cannotRun || isMissing('duckdb'))('so do those that use DuckDB', () => {
+      runInOrder(examples.slice(0, examples.findLastIndex(needsDuckDb) + 1));
     });
   }
 });
