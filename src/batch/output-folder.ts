@@ -16,6 +16,14 @@ function identify(path: string): string | undefined {
   }
 }
 
+/** A run asks about the same originals for each output that exists. */
+const identities = new WeakMap<readonly string[], ReadonlySet<string | undefined>>();
+
+function identitiesOf(paths: readonly string[]): ReadonlySet<string | undefined> {
+  if (!identities.has(paths)) identities.set(paths, new Set(paths.map(identify)));
+  return identities.get(paths)!;
+}
+
 export function checkOutputOptions({ output, force, skipExisting }: OutputOptions): void {
   if (!output) throw new UsageError('an output folder is needed');
   if (existsSync(output) && !statSync(output).isDirectory()) {
@@ -123,7 +131,7 @@ export class OutputFolder {
     if (existing !== undefined) {
       if (this.#written.has(existing))
         throw new InputError(`${path} was already written in this run`);
-      if (originals.some((original) => identify(original) === existing)) {
+      if (identitiesOf(originals).has(existing)) {
         throw new InputError(`${path} is an input of this run; choose another output`);
       }
       if (!statSync(path).isFile()) throw new InputError(`${path} exists and is not a file`);
