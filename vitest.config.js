@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   plugins: [
     {
-      // Matches the bundler's loader in scripts/build.js.
+      // Matches the bundler's loader in scripts/bundle.js.
       name: 'tsv-as-text',
       transform: (text, id) =>
         id.endsWith('.tsv') ? `export default ${JSON.stringify(text)};` : undefined,

@@ -1,12 +1,10 @@
 // Builds dist/: a WASM module for each target in asconfig.json, then the JavaScript.
-import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle } from './bundle.js';
 
 const filesUnder = (folder) =>
-  existsSync(folder)
-    ? readdirSync(folder, { recursive: true }).map((name) => join(folder, name))
-    : [];
+  readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 
 function isStale(output, sources) {
   const built = statSync(output, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -15,9 +13,7 @@ function isStale(output, sources) {
 
 async function buildKernel(name, outFile) {
   const entry = `assembly/${name}/index.ts`;
-  if (!existsSync(entry)) return;
-  const sources = [...filesUnder(`assembly/${name}`), ...filesUnder('assembly/shared')];
-  if (!isStale(outFile, ['asconfig.json', ...sources])) return;
+  if (!isStale(outFile, ['asconfig.json', ...filesUnder(`assembly/${name}`)])) return;
   const asc = await import('assemblyscript/asc');
   const { error } = await asc.main([entry, '--target', name], { stderr: process.stderr });
   if (error) throw error;

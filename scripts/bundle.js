@@ -30,6 +30,8 @@ const library = {
     format: 'esm',
     chunkFileNames: '[name].js',
     comments: false,
+    // One wider character would make V8 hold the whole file as UTF-16, and parse it slower.
+    charset: 'ascii',
     codeSplitting: { groups: [{ name: 'initial', tags: ['$initial'] }] },
   },
 };
@@ -59,6 +61,7 @@ const program = (input, dir) => ({
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name].cjs',
     comments: false,
+    charset: 'ascii',
     intro: RESOLVE_URL,
   },
 });

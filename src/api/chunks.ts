@@ -1,6 +1,7 @@
 // Inside the program a chunk is only valid until the next is asked for, which saves a copy of
 // all output. The public calls pass through one of these, so users may keep what they get.
 import { asBuffer } from '../core/bytes.ts';
+import { fromNdjson, TEXT_PIECE_SIZE } from '../core/output.ts';
 
 type Chunks = AsyncIterable<Uint8Array>;
 
@@ -15,8 +16,11 @@ export async function* textOf(chunks: Chunks): AsyncGenerator<string, void, void
 
 export async function* recordsOf<Record>(chunks: Chunks): AsyncGenerator<Record, void, void> {
   for await (const chunk of chunks) {
-    for (const line of asBuffer(chunk).toString().split('\n')) {
-      if (line) yield JSON.parse(line) as Record;
+    const lines = asBuffer(chunk);
+    for (let at = 0; at < lines.length;) {
+      const end = lines.indexOf('\n', at + TEXT_PIECE_SIZE) + 1 || lines.length;
+      for (const record of fromNdjson<Record>(lines.subarray(at, end))) yield record;
+      at = end;
     }
   }
 }

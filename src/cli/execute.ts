@@ -4,7 +4,7 @@ import { describeError } from '../api/options.ts';
 import type { RunOptions } from '../api/options.ts';
 import { describeDiagnostic, InputError, UsageError } from '../core/errors.ts';
 import { Status } from './status.ts';
-import { stdoutIsTerminal, writeStdout } from './stdout.ts';
+import { stdout } from './stdout.ts';
 
 const EXIT_FAILURE = 1;
 export const EXIT_WRONG_CALL = 2;
@@ -56,9 +56,9 @@ async function print(printout: Printout, status: Status, writesFiles: boolean): 
   let isPipeOpen = true;
   for await (const chunk of printout) {
     if (!isPipeOpen) continue;
-    if (stdoutIsTerminal()) status.eraseBar();
+    if (stdout.isTerminal) status.eraseBar();
     try {
-      await writeStdout(chunk);
+      await stdout.write(chunk);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EPIPE') {
         throw new InputError(`cannot write to stdout: ${describeError(error)}`);

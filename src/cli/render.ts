@@ -12,7 +12,7 @@ import {
   outputFlags,
   sequenceFlags,
 } from './flags.ts';
-import { stdoutIsTerminal } from './stdout.ts';
+import { stdout } from './stdout.ts';
 
 function parseVoices(text: string): number[] {
   return text.split(',').flatMap((part) => {
@@ -46,7 +46,7 @@ export function addRenderCommand(program: Command): void {
     execute(flags, async (options) => {
       const { render, renderChunks } = await import('../api/render.ts');
       if (options.output !== '-') return asNdjson(render(paths, options));
-      if (stdoutIsTerminal()) throw new UsageError('-o - needs a pipe or a redirection');
+      if (stdout.isTerminal) throw new UsageError('-o - needs a pipe or a redirection');
       return renderChunks(paths, options);
     }),
   );

@@ -2,6 +2,7 @@
 import type { SingleBar } from 'cli-progress';
 import type { Progress } from '../api/options.ts';
 import { printable } from '../core/output.ts';
+import { stderr } from './stdout.ts';
 
 /** A shorter run is over before a bar could be read. */
 const MILLISECONDS_BEFORE_BAR = 300;
@@ -21,7 +22,8 @@ export class Status {
 
   say(message: string): void {
     this.eraseBar();
-    console.error(`unspool: ${printable(message)}`);
+    // If stderr fails, there is nowhere to say so.
+    stderr.write(`unspool: ${printable(message)}\n`).catch(() => {});
   }
 
   notice(message: string): void {
@@ -59,7 +61,7 @@ export class Status {
   }
 
   async #startBar(): Promise<void> {
-    if (!process.stderr.isTTY) return;
+    if (!stderr.isTerminal) return;
     const { SingleBar, Presets } = await import('cli-progress');
     if (this.#isClosed) return;
     const format = '{bar} {value}/{total}, {duration_formatted}';

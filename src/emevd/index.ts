@@ -1,6 +1,7 @@
 // The public functions on one script's bytes. The code behind them loads on first use.
 import { InputError, type Place } from '../core/errors.ts';
 import { asChoice, asObject, asString, wrongField, type InputRecord } from '../core/fields.ts';
+import { fromNdjson } from '../core/output.ts';
 import { emevdFormat, type EmevdSettings } from './format.ts';
 import type { EmevdRecord } from './records.ts';
 
@@ -34,12 +35,9 @@ export async function dumpEmevdNdjson(
 
 /** The records of a script, bare or in DCX. */
 export async function dumpEmevd(bytes: Uint8Array, options?: EmevdOptions): Promise<EmevdRecord[]> {
-  const decoder = new TextDecoder();
-  const chunks: string[] = [];
-  await dumpEmevdNdjson(bytes, (chunk) => chunks.push(decoder.decode(chunk)), options);
-  return chunks.flatMap(
-    (lines) => JSON.parse(`[${lines.trimEnd().replaceAll('\n', ',')}]`) as EmevdRecord[],
-  );
+  const pieces: EmevdRecord[][] = [];
+  await dumpEmevdNdjson(bytes, (chunk) => pieces.push(fromNdjson(chunk)), options);
+  return pieces.flat();
 }
 
 /** The script that one file's records describe. An error's line is the record's number, from 1. */
