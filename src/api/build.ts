@@ -174,9 +174,7 @@ async function buildSource(input: Input, chunks: Chunks, run: Run): Promise<void
     );
   }
   const codec = await sources.codecFor(source);
-  await writer.write(
-    file,
-    () => codec.buildSource(source, { settings, notice: report.noticesFor(path) }),
-    (error) => report.reject(input, error),
-  );
+  const fail = (error: unknown) => report.reject(input, error);
+  const context = { settings, notice: report.noticesFor(path), fail };
+  await writer.write(file, () => codec.buildSource(source, context), fail);
 }

@@ -70,7 +70,7 @@ export interface Codec<Settings> {
   /** Starts on the records that name `file`. */
   buildRecords?(file: string, context: Context<Settings>): Builder;
   /** Builds from something other than records, such as MML. */
-  buildSource?(source: Source, context: Context<Settings>): Awaitable<readonly BuiltFile[]>;
+  buildSource?(source: Source, context: PartsContext<Settings>): Awaitable<readonly BuiltFile[]>;
   /** For a file with several pieces of music, their count, so that the pool can share them. */
   countPieces?(source: Source, context: Context<Settings>): number | undefined;
   render?(source: Source, context: PartsContext<Settings>): Production;

@@ -1,4 +1,4 @@
-import { InputError, type Place } from '../core/errors.ts';
+import type { Place } from '../core/errors.ts';
 import { chosenDriver } from './drivers.ts';
 import { warningsFor } from './lint.ts';
 import { parseMml } from './mml/parse.ts';
@@ -33,9 +33,7 @@ export interface AssembledSong {
 
 /** Assembles the MML of one song. Throws an InputError with the line and column of a mistake. */
 export function assembleMml(text: string, options: SongOptions = {}): AssembledSong {
-  const [first, ...others] = parseMml(text, chosenDriver(options));
-  if (others.length > 0) throw new InputError('this MML has several songs; build() takes those');
-  const { song } = first!;
+  const song = parseMml(text, chosenDriver(options));
   const warnings = warningsFor(song).map(({ reason, place }) => ({ message: reason, place }));
   return { bytes: song.bytes, driver: song.driver.name, warnings };
 }

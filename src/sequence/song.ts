@@ -14,6 +14,8 @@ export interface Song {
   readonly tags?: SongTags;
   /** Where in the text that it was assembled from an address comes from. */
   readonly locate?: (address: number) => Place | undefined;
+  /** A warning about that text, for which the bytes show no cause. */
+  readonly textWarning?: InputError;
 }
 
 export interface NamedSong {
@@ -46,24 +48,25 @@ export function about(name: string | undefined, error: InputError): InputError {
 
 export type Fail = (error: InputError) => void;
 
-export function refuse(error: InputError): never {
-  throw error;
+/** The result of an action, or the InputError that it throws. */
+export function caught<Result>(action: () => Result): Result | InputError {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
 }
 
-/** Does something for one song of a file, and tells `fail` of a fault, with the song's name. */
+/** Does something for one song of a file. Its fault goes to `fail` if there are others to do. */
 export function attempt<Result>(
   name: string | undefined,
   fail: Fail,
   action: () => Result,
 ): Result | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    fail(about(name, error));
-    return undefined;
-  }
+  const outcome = caught(action);
+  if (!(outcome instanceof InputError)) return outcome;
+  if (name === undefined) throw outcome;
+  fail(about(name, outcome));
+  return undefined;
 }
-
-export const forSong = <Result>(name: string | undefined, action: () => Result): Result =>
-  attempt(name, refuse, action)!;

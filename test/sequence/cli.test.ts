@@ -71,6 +71,35 @@ describe('.seq and .mml files', () => {
     expect(list('out')).toEqual(['a/x.wav', 'a/z.wav']);
   });
 
+  it.each(['build', 'render'])('lose no song of a text to a mistake in another: %s', (command) => {
+    const { run, list } = inFolder({
+      'a.mml': [
+        '#song "one" c',
+        '#song "typo" c x ; #song "comment"',
+        '#title "#song" #define late d',
+        '#song "two" (late) #song "open" [ c #song unquoted c',
+        '#song "three" e #song "unknown" #driver ff5 c #song "heir" c',
+        '#song "four" #driver ff4 c',
+      ].join('\n'),
+    });
+    const { status, stderr } = run(`${command} a.mml -o out`);
+    expect([status, ...stderr.match(/line \d+(?=.*: song)|(?<=: song )\w+/g)].join()).toBe(
+      '1,line 2,typo,line 4,open,line 4,untitled,line 5,unknown,line 5,heir',
+    );
+    expect(list('out').map((path) => /(\w+)\.\w+$/.exec(path)[1])).toEqual([
+      'four',
+      'one',
+      'three',
+      'two',
+    ]);
+  });
+
+  it('are refused whole if of a later version', () => {
+    const { run, list } = inFolder({ 'a.mml': '#mml 2 #song "x" c #song "y" d' });
+    expect(run('build a.mml -o out').stderr).toContain('MML version 2');
+    expect(list('.')).toEqual(['a.mml']);
+  });
+
   it('are listed with their faults, but not played', () => {
     const bytes = seq('#defaults off #0 c %jump $9000');
     const { run, read } = inFolder({

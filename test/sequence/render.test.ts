@@ -179,6 +179,25 @@ describe('MIDI, as another parser reads it', () => {
     expect(of('programChange').map(({ value }) => value)).toEqual([0, 48]);
   });
 
+  it('follows the master volume, and leaves room for one above the usual', () => {
+    const volumes = (mml) =>
+      midi(mml)
+        .controller(7)
+        .map(({ value }) => value);
+    expect(volumes('v255 c %master 18,1 c')).toEqual([127, 64]);
+    expect(volumes('v255 %master 32,1 c %master 128,1 c')).toEqual([64, 127]);
+  });
+
+  it("bends for a detuning, by how far it lies from the sample's own", () => {
+    const cents = (mml, settings?) =>
+      midi(mml, settings)
+        .of('pitchBend')
+        .map(({ value }) => Math.round(((value - 8192) / 8192) * 200));
+    expect(cents('c %detune 15,0 c %detune -14,0 c @0 c')).toEqual([0, 98, -98, 0]);
+    const instruments = { file: 'i.spc', bytes: recorded('instruments-f4g.spc') };
+    expect(cents('@1 c %detune $2A,0 c %detune 60,0 c', { instruments })).toEqual([0, 102]);
+  });
+
   it('marks the loop, and plays it as often as asked', () => {
     const { of, notes } = midi('c / d e', { loops: 3 });
     expect(of('marker').map(({ text, beat }) => [text, beat])).toEqual([

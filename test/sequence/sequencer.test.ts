@@ -121,6 +121,7 @@ describe('a song that cannot be played', () => {
     ['c a: o4 %jump a', /^address \$17C3: this loop takes no time/],
     ['[ > ]0', /^address \$17C3: this loop takes no time/],
     ['[[[[ > ]255 ]255 ]255 ]255 c %end', /this loop takes no time/],
+    ['[ [ > < ]2 c64 ]2 %end', /^address \$17C6: this loop takes no time/],
     ['a: %call a', /^address \$17C0: this loop takes no time/],
     ['c %loop-end', /^address \$17C1: a loop ends that never began/],
     ['c %return', /^address \$17C1: a return comes before any call/],
@@ -155,6 +156,12 @@ describe('warnings', () => {
     ['[[[[[ c ]]]]]', /^line 1, column 5: a fifth loop level/],
     ['/ [ c %branch 1,out ]3 out: d', /fifth loop level/],
     ['[ c j d ]2 ^', /^line 1, column 5: a tie lies behind this branch/],
+    ['[ c j r ]2 %legato ^', /^line 1, column 5: a tie lies behind this branch/],
+    ['c [ ^ [ d ]2 ]2 e', /^line 1, column 5: .*does not find this tie/],
+    ['c4 > &c4', /^line 1, column 6: & only lengthens/],
+    ['%tables 0,1,9,0 %envelope 32 c %envelope 33 c', /^line 1, column 32: no tables/],
+    ['%vibrato-shape 1,8 c', /shape is 0, 2 or 4/],
+    ['%master 130,1 c', /master volume goes up to 129/],
     ['c'.repeat(4700), /too large: it has 4739 bytes, and f4g-0 has room for 4688/],
     ['c'.repeat(4200), /too large for the game: past 4176 bytes/],
     [`#driver ff4 ${'c'.repeat(4100)}`, /ff4 has room for 4096/],
@@ -177,6 +184,11 @@ describe('warnings', () => {
   ])('name the trap in song %#', (mml, message) => {
     expect(warnings(mml)).toEqual([expect.stringMatching(message)]);
   });
+
+  it.each(['[ r j d ]2 ^', '[ c j ^ d ]2 ^', '%legato [ c j d ]2 ^', '[ c j d ]2 e ^', 'b+&b+'])(
+    'leave alone a tie that the driver holds, or that has no note: %s',
+    (mml) => expect(warnings(mml)).toEqual([]),
+  );
 
   it('leave a sound song alone', () => {
     expect(warnings('#0 %gate 99 [[[[ c j d ]]]] e ^ / c1 #1 %echo-on / c2')).toEqual([]);

@@ -10,7 +10,7 @@ export const recordedPath = (name) => join(ROOT, 'test/sequence/recorded', name)
 export const recorded = (name) => readFileSync(recordedPath(name));
 export const RECORDED_SONGS = readdirSync(recordedPath('')).filter((name) => name.endsWith('.seq'));
 
-export const songOf = (mml) => parseMml(mml)[0].song;
+export const songOf = (mml) => parseMml(mml);
 
 /** The bytes after the header, in upper-case hexadecimal. */
 export const bodyOf = ({ bytes }) =>

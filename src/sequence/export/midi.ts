@@ -5,6 +5,7 @@ import { checkLengthSettings, chooseLength } from '../../spc/audio/length.ts';
 import type { RenderFacts } from '../../spc/audio/render.ts';
 import { SAMPLE_RATE } from '../../spc/engine/index.ts';
 import type { SpcSettings } from '../../spc/format.ts';
+import type { Bank } from '../bank/bank.ts';
 import { timbreOf } from '../bank/timbres.ts';
 import { TICKS_PER_BEAT } from '../commands.ts';
 import type { Driver } from '../drivers.ts';
@@ -13,7 +14,7 @@ import { BPM_PER_TEMPO, SAMPLES_PER_FRAME } from '../player/sequencer.ts';
 import { timeSong } from '../player/timing.ts';
 import type { Song } from '../song.ts';
 import { Curve, type Part, type Score, scoreOf, STEPS_PER_TICK } from './score.ts';
-import { bigEndian, Meta, metaEvent, type MidiEvent, Status, writeSmf } from './smf.ts';
+import { bigEndian, Meta, SmfTrack, Status, writeSmf } from './smf.ts';
 
 const Controller = {
   data: 6,
@@ -34,26 +35,26 @@ const SLOWEST_BEAT = 0xff_ffff;
 const loudness = (value: number): number => FULL * Math.sqrt(value);
 const linear = (value: number): number => FULL * value;
 
-/** In the order that events of one moment need: note-offs, settings, then note-ons. */
-function channelEvents(part: Part, driver: Driver): MidiEvent[] {
-  const events = [metaEvent(0, Meta.name, `Track ${part.track}`)];
-  function add(time: number, status: number, ...data: number[]): void {
-    events.push({ time, bytes: [status | part.track, ...data] });
-  }
+/** `loudest` is the volume that becomes MIDI's greatest. */
+function channelOf(part: Part, driver: Driver, loudest: number): SmfTrack {
+  const track = new SmfTrack();
   function follow(
-    curve: Curve,
+    { times, values }: Curve,
     scale: (value: number) => number,
     emit: (time: number, value: number) => void,
   ): void {
-    let last = NaN;
-    for (const [time, exact] of curve.points) {
-      const value = Math.round(scale(exact));
-      if (value !== last) emit(time, (last = value));
+    for (let index = 0, last = NaN; index < times.length; index++) {
+      const value = Math.round(scale(values[index]!));
+      if (value !== last) emit(times[index]!, (last = value));
     }
   }
+  const add = (time: number, status: number, first: number, second?: number) =>
+    track.add(time, status | part.track, first, second);
   const control = (controller: number) => (time: number, value: number) =>
     add(time, Status.controller, controller, value);
 
+  // Events of one moment must come in this order: note-offs, settings, note-ons.
+  track.addMeta(0, Meta.name, `Track ${part.track}`);
   const notes = part.notes.filter(({ start, end }) => end > start);
   const samples = new Curve();
   for (const { start, end, key, sample } of notes) {
@@ -65,14 +66,13 @@ function channelEvents(part: Part, driver: Driver): MidiEvent[] {
     (sample) => timbreOf(sample, driver).program,
     (time, program) => add(time, Status.program, program),
   );
-  follow(part.volume, loudness, control(Controller.volume));
+  follow(part.volume, (volume) => loudness(volume / loudest), control(Controller.volume));
   follow(part.swell, loudness, control(Controller.expression));
   follow(part.pan, linear, control(Controller.pan));
   follow(part.echo, linear, control(Controller.reverb));
 
   // Registered parameter 0 is the range of a bend, in semitones.
-  const widest = part.bend.points.reduce((most, [, bend]) => Math.max(most, Math.abs(bend)), 0);
-  const range = Math.min(Math.max(Math.ceil(widest), USUAL_BEND_RANGE), FULL);
+  const range = Math.min(Math.max(Math.ceil(part.bend.peak), USUAL_BEND_RANGE), FULL);
   control(Controller.parameterHigh)(0, 0);
   control(Controller.parameterLow)(0, 0);
   control(Controller.data)(0, range);
@@ -83,33 +83,33 @@ function channelEvents(part: Part, driver: Driver): MidiEvent[] {
   );
 
   for (const { start, key } of notes) add(start, Status.noteOn, key, VELOCITY);
-  return events;
+  return track;
 }
 
-function conductorEvents(
+function conductorOf(
   { tempo, end }: Score,
   { intro, period }: Form,
   title: string | null,
-): MidiEvent[] {
-  const events = tempo.points.map(([time, value]) => {
+): SmfTrack {
+  const track = new SmfTrack();
+  if (title) track.addMeta(0, Meta.name, title);
+  for (const [index, value] of tempo.values.entries()) {
     const microseconds = Math.min(Math.round(60e6 / (value * BPM_PER_TEMPO)), SLOWEST_BEAT);
-    return metaEvent(time, Meta.tempo, bigEndian(microseconds, 3));
-  });
-  if (title) events.unshift(metaEvent(0, Meta.name, title));
+    track.addMeta(tempo.times[index]!, Meta.tempo, bigEndian(microseconds, 3));
+  }
   const loopEnd = (intro + period) * STEPS_PER_TICK;
   if (period > 0 && loopEnd <= end) {
-    events.push(
-      metaEvent(intro * STEPS_PER_TICK, Meta.marker, 'loopStart'),
-      metaEvent(loopEnd, Meta.marker, 'loopEnd'),
-    );
+    track.addMeta(intro * STEPS_PER_TICK, Meta.marker, 'loopStart');
+    track.addMeta(loopEnd, Meta.marker, 'loopEnd');
   }
-  return events;
+  return track;
 }
 
 /** As long as the WAV would be without its fade. */
-export function midiFile(song: Song, settings: SpcSettings): Production<RenderFacts> {
-  if (settings.stems)
+export function midiFile(song: Song, bank: Bank, settings: SpcSettings): Production<RenderFacts> {
+  if (settings.stems) {
     throw new UsageError('--stems is for audio; a MIDI file has a track for each voice already');
+  }
   checkLengthSettings(settings);
   const { ticks, structure } = timeSong(song);
   const loop = structure.kind === 'loop' ? structure : undefined;
@@ -122,12 +122,13 @@ export function midiFile(song: Song, settings: SpcSettings): Production<RenderFa
       // Whole loops are counted in ticks, since their length in frames is rounded.
       const score =
         loop && from === 'loop'
-          ? scoreOf(song, intro + (period * (body - loop.start)) / loop.length, Infinity)
-          : scoreOf(song, period === 0 ? intro : Infinity, body / SAMPLES_PER_FRAME);
+          ? scoreOf(song, bank, intro + (period * (body - loop.start)) / loop.length, Infinity)
+          : scoreOf(song, bank, period === 0 ? intro : Infinity, body / SAMPLES_PER_FRAME);
       const heard = score.parts.filter(({ track }) => settings.voices?.includes(track) ?? true);
+      const loudest = Math.max(1, ...score.parts.map(({ volume }) => volume.peak));
       const tracks = [
-        conductorEvents(score, ticks, title),
-        ...heard.map((part) => channelEvents(part, song.driver)),
+        conductorOf(score, ticks, title),
+        ...heard.map((part) => channelOf(part, song.driver, loudest)),
       ];
       yield [0, writeSmf(tracks, TICKS_PER_BEAT * STEPS_PER_TICK, score.end)];
       return [

@@ -1,5 +1,6 @@
 // Songs as one SVG picture: for each, its intro and one pass of its loop.
 import { printable } from '../../core/output.ts';
+import type { Bank } from '../bank/bank.ts';
 import { TICKS_PER_WHOLE } from '../commands.ts';
 import { BPM_PER_TEMPO, FRAME_SECONDS } from '../player/sequencer.ts';
 import { timeSong } from '../player/timing.ts';
@@ -74,8 +75,9 @@ class Canvas {
     const [x, width] = [xOf(0), xOf(this.#score.end) - xOf(0)];
     for (let key = this.#lowest; key <= this.#highest; key++) {
       const y = this.#yOf(key);
-      if (BLACK_KEYS.includes(key % 12))
+      if (BLACK_KEYS.includes(key % 12)) {
         yield element('rect', { x, y, width, height: KEY_HEIGHT, fill: '#f1f1f1' });
+      }
       if (key % 12 !== 0) continue;
       yield element('path', { d: `M${x} ${y + KEY_HEIGHT}h${width}`, stroke: '#ccc' });
       yield element('text', { x: 8, y: y + KEY_HEIGHT }, `C${key / 12 - 1}`);
@@ -103,12 +105,12 @@ class Canvas {
     for (const { start, end, key } of notes) {
       const width = Math.max(xOf(end) - xOf(start) - 1, 0.5);
       yield element('rect', { x: xOf(start), y: this.#yOf(key), width, height: KEY_HEIGHT - 1 });
-      // Slides and vibrato are a line that leaves the note's middle.
+      // A bend is a line that leaves the note's middle.
       let path = '';
-      for (; point < bend.points.length && bend.points[point]![0] < end; point++) {
-        const [time, semitones] = bend.points[point]!;
-        if (path || semitones)
-          path += `H${xOf(time).toFixed(1)}V${this.#middleOf(key + semitones)}`;
+      for (; point < bend.times.length && bend.times[point]! < end; point++) {
+        const semitones = bend.values[point]!;
+        if (!path && semitones === 0) continue;
+        path += `H${xOf(bend.times[point]!).toFixed(1)}V${this.#middleOf(key + semitones)}`;
       }
       if (!path) continue;
       const d = `M${xOf(start)} ${this.#middleOf(key)}${path}H${xOf(end)}`;
@@ -136,11 +138,11 @@ class Canvas {
   }
 }
 
-export function drawRoll(song: Song, name: string): Roll {
+export function drawRoll(song: Song, bank: Bank, name: string): Roll {
   const { intro, period } = timeSong(song).ticks;
-  const score = scoreOf(song, Math.min(intro + period, MOST_TICKS), MOST_FRAMES);
+  const score = scoreOf(song, bank, Math.min(intro + period, MOST_TICKS), MOST_FRAMES);
   const canvas = new Canvas(score);
-  const bpm = Math.round((score.tempo.points[0]?.[1] ?? 0) * BPM_PER_TEMPO);
+  const bpm = Math.round((score.tempo.values[0] ?? 0) * BPM_PER_TEMPO);
   const isCut = score.end < (intro + period) * STEPS_PER_TICK;
   const title = `${song.tags?.title ?? name} (${bpm} BPM${isCut ? ', cut short' : ''})`;
   const markup = [

@@ -1,7 +1,7 @@
 // What a song plays, as notes and curves, found by watching the sequencer. For MIDI and pictures.
 import { InputError } from '../../core/errors.ts';
-import { builtInBank } from '../bank/built-in.ts';
-import type { Mixer } from '../player/mixer.ts';
+import type { Bank } from '../bank/bank.ts';
+import { type Mixer, USUAL_MASTER_VOLUME } from '../player/mixer.ts';
 import { Sequencer } from '../player/sequencer.ts';
 import type { Track } from '../player/track.ts';
 import type { Song } from '../song.ts';
@@ -12,6 +12,7 @@ export const STEPS_PER_TICK = 10;
 /** The driver's octave 4 is the one of middle C. */
 const KEY_OF_NOTE_0 = 12;
 const HIGHEST_KEY = 127;
+const FULL_VOLUME = 255 * USUAL_MASTER_VOLUME;
 const MOST_EVENTS = 1_000_000;
 
 export interface Note {
@@ -25,13 +26,21 @@ export interface Note {
 
 /** A value at each time that it changes. */
 export class Curve {
-  readonly points: [time: number, value: number][] = [];
+  // A list of pairs would keep the garbage collector busy.
+  readonly times: number[] = [];
+  readonly values: number[] = [];
   #last = NaN;
+
+  /** The greatest distance from 0. */
+  get peak(): number {
+    return this.values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  }
 
   /** Returns how many points that added. */
   set(time: number, value: number): number {
     if (value === this.#last) return 0;
-    this.points.push([time, (this.#last = value)]);
+    this.times.push(time);
+    this.values.push((this.#last = value));
     return 1;
   }
 }
@@ -39,14 +48,16 @@ export class Curve {
 export class Part {
   readonly track: number;
   readonly notes: Note[] = [];
-  /** In semitones. */
+  /** In semitones: slides, vibrato and detuning. */
   readonly bend = new Curve();
-  /** These are from 0 to 1. */
+  /** From 0 to 1, or more where the song raises the master volume. */
   readonly volume = new Curve();
+  /** These are from 0 to 1. */
   readonly swell = new Curve();
   readonly pan = new Curve();
   readonly echo = new Curve();
   #sounding: Note | undefined;
+  #plainPitch = 0;
   #pitch = 0;
 
   constructor(track: number) {
@@ -61,6 +72,7 @@ export class Part {
     if (action === 'note') {
       const key = Math.min(track.note + KEY_OF_NOTE_0, HIGHEST_KEY);
       this.notes.push((this.#sounding = { start: time, end: time, key, sample: voice.sample }));
+      this.#plainPitch = track.plainPitch;
     } else if (track.isGated) {
       this.endNote(time);
     }
@@ -68,7 +80,7 @@ export class Part {
 
     let added = Number(action === 'note');
     if (added || voice.bentPitch !== this.#pitch) {
-      const ratio = (this.#pitch = voice.bentPitch) / voice.pitch;
+      const ratio = (this.#pitch = voice.bentPitch) / this.#plainPitch;
       added += this.bend.set(time, ratio > 0 && ratio < Infinity ? 12 * Math.log2(ratio) : 0);
     }
     // Once a tick is smooth enough for the rest.
@@ -76,7 +88,7 @@ export class Part {
     const hasEcho = (mixer.echoVoices >> track.index) & 1;
     return (
       added +
-      this.volume.set(time, voice.volume.level / 255) +
+      this.volume.set(time, (voice.volume.level * mixer.masterVolume) / FULL_VOLUME) +
       this.swell.set(time, voice.swell / 256) +
       this.pan.set(time, voice.position / 255) +
       this.echo.set(time, (hasEcho * mixer.echoVolume) / 255)
@@ -97,8 +109,8 @@ export interface Score {
 }
 
 /** Plays up to a tick or a frame of the driver, whichever comes first. */
-export function scoreOf(song: Song, ticks: number, frames: number): Score {
-  const sequencer = new Sequencer(song, builtInBank(song.driver));
+export function scoreOf(song: Song, bank: Bank, ticks: number, frames: number): Score {
+  const sequencer = new Sequencer(song, bank);
   const { mixer, tracks } = sequencer;
   const parts = tracks.map(({ index }) => new Part(index));
   const tempo = new Curve();
@@ -109,8 +121,9 @@ export function scoreOf(song: Song, ticks: number, frames: number): Score {
     time = sequencer.tick * STEPS_PER_TICK + (isTick ? 0 : (sequencer.phase * STEPS_PER_TICK) >> 8);
     if (sequencer.tick >= ticks || sequencer.frame >= frames || sequencer.isStopped) break;
     events += tempo.set(time, mixer.tempo.level);
-    for (let n = 0; n < parts.length; n++)
+    for (let n = 0; n < parts.length; n++) {
       events += parts[n]!.observe(tracks[n]!, mixer, time, isTick);
+    }
     if (events > MOST_EVENTS) {
       throw new InputError(
         `the song has more than ${MOST_EVENTS} notes and changes; ask for fewer loops or seconds`,

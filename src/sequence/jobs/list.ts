@@ -9,7 +9,7 @@ import { printMml } from '../mml/print.ts';
 import { faultsOf } from '../player/faults.ts';
 import { songRecords } from '../records/dump.ts';
 import { about, attempt } from '../song.ts';
-import { findSongs, type FoundSong } from '../sources/contents.ts';
+import { bankForScore, findSongs, type FoundSong } from '../sources/contents.ts';
 import { pathOf, type SequenceCodec } from './context.ts';
 
 type ListContext = OutputContext<SequenceSettings>;
@@ -39,9 +39,11 @@ export const dump: SequenceCodec['dump'] = (source, context) => {
 };
 
 function draw(source: Source, { settings, write, fail }: ListContext): void {
-  const rolls = findSongs(source, settings, fail).flatMap(
-    ({ name, song }) => attempt(name, fail, () => drawRoll(song, pathOf(source.file, name))) ?? [],
-  );
+  const rolls = findSongs(source, settings, fail).flatMap((found) => {
+    const { name, song } = found;
+    const bank = bankForScore(found, settings);
+    return attempt(name, fail, () => drawRoll(song, bank, pathOf(source.file, name))) ?? [];
+  });
   if (rolls.length > 0) write(toSvg(rolls));
 }
 

@@ -9,8 +9,8 @@ import { midiFile } from '../export/midi.ts';
 import { songSamples } from '../export/samples.ts';
 import { traceSong } from '../export/trace.ts';
 import { kindOf, type SequenceSettings } from '../format.ts';
-import { about, attempt, refuse } from '../song.ts';
-import { chooseBank, findSongs, type FoundSong } from '../sources/contents.ts';
+import { about, attempt } from '../song.ts';
+import { bankForScore, chooseBank, findSongs, type FoundSong } from '../sources/contents.ts';
 import { Rom } from '../sources/rom.ts';
 import { type SequenceCodec, warnOfMissingSamples, warnOfTraps } from './context.ts';
 
@@ -28,7 +28,7 @@ function produceEach(
   const suffixes: string[] = [];
   const productions = findSongs(source, settings, fail).flatMap((found) => {
     const { name } = found;
-    const production = attempt(name, name === undefined ? refuse : fail, () => produce(found));
+    const production = attempt(name, fail, () => produce(found));
     for (const suffix of production?.suffixes ?? []) {
       suffixes.push(name === undefined ? suffix : `/${name}${suffix}`);
     }
@@ -42,8 +42,9 @@ function produceEach(
         const steps = production.produce();
         try {
           let step = steps.next();
-          for (; !step.done; step = steps.next())
+          for (; !step.done; step = steps.next()) {
             yield [facts.length + step.value[0], step.value[1]];
+          }
           facts.push(...step.value);
         } finally {
           steps.return([]);
@@ -63,7 +64,9 @@ export const render: SequenceCodec['render'] = (source, context) => {
   return produceEach(source, context, (found) => {
     // The traps in a game's songs are no news to whoever renders them.
     if (!found.instruments) warnOfTraps(found, context);
-    if (settings.to === 'midi') return midiFile(found.song, settings);
+    if (settings.to === 'midi') {
+      return midiFile(found.song, bankForScore(found, settings), settings);
+    }
     const bank = chooseBank(found, settings);
     const piece = songPiece(found.song, bank);
     if (settings.instruments) warnOfMissingSamples(found, bank, context);

@@ -5,6 +5,10 @@ import type { Scanner } from './scanner.ts';
 const HABITS: readonly (readonly [pattern: RegExp, advice: string])[] = [
   [/\{\d\}/y, 'tracks start with #0 to #7'],
   [/\$(?![\da-f])/iy, 'the loop point is /, and $ starts a byte in hexadecimal'],
+  [/\/[/*]/y, 'a comment starts with ;'],
+  [/\d{1,3}/y, 'a length or count follows its note or ] with no space, and @ chooses a sample'],
+  [/x[\da-f]{2}/iy, 'a number in hexadecimal starts with $'],
+  [/n[\da-f]{2}/iy, 'write %noise-clock and %noise-on'],
   [/:/y, 'j leaves a loop on its last pass'],
   [/\(\d{1,3}\)|\*/y, 'to use a phrase again, #define a macro or %call a label'],
   [/["']/y, 'a macro is made with #define name, and used as (name)'],

@@ -65,16 +65,17 @@ export class Draft {
 
   get part(): Part {
     let part = this.#parts.get(this.#track);
-    if (!part)
+    if (!part) {
       this.#parts.set(this.#track, (part = { statements: [], usualLength: TICKS_PER_BEAT }));
+    }
     return part;
   }
 
-  /** Starts a track, or goes on with it. */
-  turnTo(track: number): Part {
+  turnTo(track: number): void {
     this.#checkLoopsClosed();
     this.#track = track;
-    return this.part;
+    // A track is in use from its directive on, even if it stays empty.
+    this.#parts.set(track, this.part);
   }
 
   setPointer(track: number, target: Target): void {
@@ -95,8 +96,9 @@ export class Draft {
   addTimed(kind: number, ticks: number): void {
     const parts = splitLength(ticks);
     if (!parts) {
-      if (!this.driver.isF4g)
+      if (!this.driver.isF4g) {
         throw new InputError('ff4 has no way to make a length of 1, 2 or 5 ticks');
+      }
       this.addCommand('length', [ticks]);
     }
     for (const [index, length] of (parts ?? [ANY_LENGTH]).entries()) {
@@ -119,8 +121,9 @@ export class Draft {
 
   addLoopExit(pass: number | undefined): void {
     const loop = this.#loops.at(-1);
-    if (!loop)
+    if (!loop) {
       throw new InputError('j leaves a loop on its last pass, so it must stand inside [ ]');
+    }
     if (loop.exit) throw new InputError('a loop can have only one j');
     loop.exit = { args: [], pass };
     this.addCommand('branch', loop.exit.args);

@@ -2,8 +2,9 @@
 import { InputError, type Place } from '../../core/errors.ts';
 import { NOTE_NAMES, type Operand, REST, TARGET, TIE } from '../commands.ts';
 import { commandNamed } from '../drivers.ts';
-import type { Target } from '../listing.ts';
+import { assemble, type Target } from '../listing.ts';
 import { BPM_PER_TEMPO } from '../player/sequencer.ts';
+import type { Song } from '../song.ts';
 import { tablesEnd } from '../tables.ts';
 import type { Draft } from './draft.ts';
 import { checkLength, readLength } from './lengths.ts';
@@ -14,6 +15,7 @@ export const NAME = /[\p{L}_][\p{L}\p{N}_]*/uy;
 export const LABEL = /(?<![\p{L}\p{N}_])[\p{L}_][\p{L}\p{N}_]*:/uy;
 const COMMA = /[^\S\r\n]*,/y;
 const FASTEST_BPM = Math.round(0xff * BPM_PER_TEMPO);
+const STRAY_TIE = '& only lengthens the note or rest before it, so the note after it is not played';
 
 export function readTarget(scanner: Scanner): Target {
   scanner.take(SPACES);
@@ -25,6 +27,9 @@ export class MusicReader {
   /** Where the open triplet starts. */
   #triplet: Place | undefined;
   #lastSemitone = NaN;
+  /** Whether a rest, an octave or another track has come since the last note. */
+  #hasLeftNote = false;
+  #strayTie: InputError | undefined;
 
   constructor(draft: Draft) {
     this.draft = draft;
@@ -38,6 +43,7 @@ export class MusicReader {
     if (label) return draft.add({ kind: 'label', label: label.slice(0, -1), place });
 
     const symbol = scanner.take(/[a-gjloprtv^&<>@%$/[\]{}]/iy).toLowerCase();
+    this.#hasLeftNote ||= 'ro<>'.includes(symbol);
     // prettier-ignore
     switch (symbol) {
       case '': return scanner.unexpected('a note or a command');
@@ -67,8 +73,19 @@ export class MusicReader {
     }
   }
 
-  /** For the end of a track. */
-  checkClosed(): void {
+  /** Starts a track, or goes on with it. */
+  turnTo(track: number): void {
+    this.#checkTripletClosed();
+    this.draft.turnTo(track);
+    this.#hasLeftNote = true;
+  }
+
+  finish(): Song {
+    this.#checkTripletClosed();
+    return { ...assemble(this.draft.finish()), textWarning: this.#strayTie };
+  }
+
+  #checkTripletClosed(): void {
     if (this.#triplet) throw new InputError('this { has no }', this.#triplet);
   }
 
@@ -91,6 +108,7 @@ export class MusicReader {
   /** C flat and B sharp lie in the octaves next door. */
   #note(scanner: Scanner, letter: string): void {
     const semitone = (this.#lastSemitone = this.#semitone(scanner, letter));
+    this.#hasLeftNote = false;
     const step = Math.floor(semitone / 12);
     if (step) this.draft.addCommand(step > 0 ? 'octave-up' : 'octave-down');
     this.draft.addTimed(semitone - 12 * step, this.#length(scanner));
@@ -103,11 +121,12 @@ export class MusicReader {
     if (this.#semitone(scanner, letter) !== this.#lastSemitone) {
       throw new InputError('& ties a note to the same note; to glide to another, use %slur');
     }
+    if (this.#hasLeftNote) this.#strayTie ??= new InputError(STRAY_TIE, this.draft.place);
     this.draft.addTimed(TIE, this.#length(scanner));
   }
 
   #openTriplet(): void {
-    this.checkClosed();
+    this.#checkTripletClosed();
     this.#triplet = this.draft.place;
   }
 

@@ -1,9 +1,8 @@
 // Reads an MML text: its directives and macros here, its music in music.ts.
 import { InputError } from '../../core/errors.ts';
 import { type Driver, DRIVERS } from '../drivers.ts';
-import { assemble } from '../listing.ts';
 import { DRIVER_NAMES, TRACK_COUNT } from '../recognise.ts';
-import type { NamedSong } from '../song.ts';
+import { caught, type Song } from '../song.ts';
 import { refuseOtherDialects } from './dialects.ts';
 import { Draft, SHARED } from './draft.ts';
 import { LABEL, MusicReader, NAME, readTarget } from './music.ts';
@@ -15,6 +14,18 @@ export const MML_VERSION = 1;
 const MOST_MACRO_TEXT = 2 ** 20;
 const DEEPEST_MACRO = 32;
 
+/** Directives whose effect goes beyond their song, so that they are read even after a mistake. */
+const LASTING_DIRECTIVE = /#[^\S\r\n]*(?:song|define|driver|mml)(?![a-z])/iy;
+const ANY_TOKEN = /"[^"\r\n]*"?|[^\s#;"]+|#/y;
+
+export const UNTITLED = 'untitled';
+
+export interface ParsedSong {
+  readonly name: string | undefined;
+  /** The song, or the first mistake in its text. */
+  readonly song: Song | InputError;
+}
+
 interface Macro {
   readonly text: string;
   readonly line: number;
@@ -24,54 +35,66 @@ interface Macro {
 /** What has been read of one song. */
 class SongState {
   name: string | undefined;
-  driver: Driver;
+  /** Undefined after a `#driver` that could not be read. */
+  driver: Driver | undefined;
+  mistake: InputError | undefined;
   hasDefaults = true;
   music: MusicReader | undefined;
   macroText = 0;
   readonly tags: { title?: string; artist?: string; game?: string } = {};
 
   /** `driver` is the previous song's, which holds until a `#driver`. */
-  constructor(driver: Driver) {
+  constructor(driver: Driver | undefined) {
     this.driver = driver;
   }
 }
 
 class Parser {
-  readonly #songs: NamedSong[] = [];
+  readonly #songs: ParsedSong[] = [];
   readonly #macros = new Map<string, Macro>();
   readonly #forcedDriver: Driver | undefined;
   #song = new SongState(DRIVERS['f4g-0']);
+  #isTooNew = false;
 
   constructor(forcedDriver: Driver | undefined) {
     this.#forcedDriver = forcedDriver;
   }
 
-  parse(text: string): NamedSong[] {
-    this.#readAll(new Scanner(text), 0);
+  parse(text: string): ParsedSong[] {
+    const scanner = new Scanner(text);
+    while (scanner.advance()) {
+      if (this.#song.mistake && !scanner.sees(LASTING_DIRECTIVE)) {
+        scanner.take(ANY_TOKEN);
+        continue;
+      }
+      const mistake = caught(() => this.#readToken(scanner, 0));
+      if (!mistake) continue;
+      if (this.#isTooNew) throw mistake;
+      this.#song.mistake ??= mistake;
+    }
     this.#finishSong();
-    if (this.#songs.length === 0) throw new InputError('there is no song in this MML');
-    return this.#songs;
+    if (this.#songs.length > 0) return this.#songs;
+    throw this.#song.mistake ?? new InputError('there is no song in this MML');
   }
 
   /** The first use settles the driver and the defaults. */
   get #music(): MusicReader {
-    const { driver, hasDefaults } = this.#song;
-    return (this.#song.music ??= new MusicReader(
-      new Draft(this.#forcedDriver ?? driver, hasDefaults),
-    ));
+    const driver = this.#forcedDriver ?? this.#song.driver;
+    if (!this.#song.music && !driver) {
+      throw new InputError('this song has no #driver, and the one above it could not be read');
+    }
+    return (this.#song.music ??= new MusicReader(new Draft(driver!, this.#song.hasDefaults)));
   }
 
-  #readAll(scanner: Scanner, depth: number): void {
-    while (scanner.advance()) {
-      const { place } = scanner;
-      at(place, () => {
-        if (scanner.take(/#/y)) return this.#directive(scanner);
-        if (!scanner.sees(LABEL)) refuseOtherDialects(scanner);
-        if (scanner.take(/\(/y)) return this.#expand(scanner, depth);
-        this.#music.draft.place = place;
-        return this.#music.read(scanner);
-      });
-    }
+  #readToken(scanner: Scanner, depth: number): void {
+    const { place } = scanner;
+    at(place, () => {
+      if (scanner.take(/#/y)) return this.#directive(scanner);
+      if (!scanner.sees(LABEL)) refuseOtherDialects(scanner);
+      if (scanner.take(/\(/y)) return this.#expand(scanner, depth);
+      this.#music.draft.place = place;
+      return this.#music.read(scanner);
+    });
   }
 
   #expand(scanner: Scanner, depth: number): void {
@@ -79,28 +102,34 @@ class Parser {
     scanner.expect(/\)/y, 'a ) after the name of the macro');
     const macro = this.#macros.get(name);
     if (!macro) throw new InputError(`there is no macro "${name}"; #define it before this`);
-    if (depth >= DEEPEST_MACRO)
+    if (depth >= DEEPEST_MACRO) {
       throw new InputError(
         `the macro "${name}" uses itself, or lies ${DEEPEST_MACRO} deep in others`,
       );
+    }
     if ((this.#song.macroText += macro.text.length) > MOST_MACRO_TEXT) {
       throw new InputError(
         `the macros of this song expand to more than ${MOST_MACRO_TEXT} characters`,
       );
     }
-    this.#readAll(new Scanner(macro.text, macro.line, macro.column), depth + 1);
+    const body = new Scanner(macro.text, macro.line, macro.column);
+    while (body.advance()) this.#readToken(body, depth + 1);
   }
 
   #directive(scanner: Scanner): void {
-    if (scanner.sees(/\d/y)) return this.#turnTo(scanner.number('the track', 0, TRACK_COUNT - 1));
+    if (scanner.sees(/\d/y)) {
+      return this.#music.turnTo(scanner.number('the track', 0, TRACK_COUNT - 1));
+    }
     const word = scanner
       .expect(/[a-z]{1,16}/iy, 'a track number or a directive after #')
       .toLowerCase();
     switch (word) {
       case 'mml':
-        return checkVersion(scanner.number('the version', 1, Infinity));
+        return this.#checkVersion(scanner.number('the version', 1, Infinity));
       case 'song':
         this.#finishSong();
+        // The song keeps this name if its own cannot be read.
+        this.#song.name = UNTITLED;
         this.#song.name = scanner.string("the song's name");
         return;
       case 'title':
@@ -109,6 +138,7 @@ class Parser {
         this.#song.tags[word] = scanner.string(`the ${word}`);
         return;
       case 'driver':
+        this.#song.driver = undefined;
         this.#checkBeforeMusic(word);
         this.#song.driver = DRIVERS[readChoice(scanner, DRIVER_NAMES)];
         return;
@@ -117,7 +147,7 @@ class Parser {
         this.#song.hasDefaults = readChoice(scanner, ['on', 'off']) === 'on';
         return;
       case 'shared':
-        return this.#turnTo(SHARED);
+        return this.#music.turnTo(SHARED);
       case 'pointer': {
         const track = scanner.number('the track', 0, TRACK_COUNT - 1);
         scanner.expect(/,/y, 'a comma');
@@ -129,13 +159,16 @@ class Parser {
         return;
       }
       default:
-        throw new InputError(`there is no directive #${word}`);
+        throw new InputError(`there is no directive #${word}; a comment starts with ;`);
     }
   }
 
-  #turnTo(track: number): void {
-    this.#music.checkClosed();
-    this.#music.draft.turnTo(track);
+  #checkVersion(version: number): void {
+    this.#isTooNew = version > MML_VERSION;
+    if (!this.#isTooNew) return;
+    throw new InputError(
+      `this is MML version ${version}, and this release reads up to ${MML_VERSION}; update unspool`,
+    );
   }
 
   #checkBeforeMusic(word: string): void {
@@ -144,19 +177,11 @@ class Parser {
 
   /** What stands above the first `#song` belongs to that song, unless it is music. */
   #finishSong(): void {
-    const { name, music, tags } = this.#song;
+    const { name, music, tags, mistake, driver } = this.#song;
     if (!music && name === undefined) return;
-    this.#music.checkClosed();
-    this.#songs.push({ name, song: { ...assemble(this.#music.draft.finish()), tags } });
-    this.#song = new SongState(this.#song.driver);
+    this.#songs.push({ name, song: mistake ?? caught(() => ({ ...this.#music.finish(), tags })) });
+    this.#song = new SongState(driver);
   }
-}
-
-function checkVersion(version: number): void {
-  if (version <= MML_VERSION) return;
-  throw new InputError(
-    `this is MML version ${version}, and this release reads up to ${MML_VERSION}; update unspool`,
-  );
 }
 
 function readChoice<Choice extends string>(scanner: Scanner, choices: readonly Choice[]): Choice {
@@ -164,6 +189,14 @@ function readChoice<Choice extends string>(scanner: Scanner, choices: readonly C
   return scanner.expect(pattern, choices.join(' or ')).toLowerCase() as Choice;
 }
 
-/** `driver` overrides what the text says. */
-export const parseMml = (text: string, driver?: Driver): NamedSong[] =>
+/** Every song of a text; a mistake costs only its own. `driver` overrides what the text says. */
+export const parseSongs = (text: string, driver?: Driver): ParsedSong[] =>
   new Parser(driver).parse(text);
+
+/** The one song of a text. */
+export function parseMml(text: string, driver?: Driver): Song {
+  const [first, second] = parseSongs(text, driver);
+  if (first!.song instanceof InputError) throw first!.song;
+  if (second) throw new InputError('this MML has several songs; build() takes those');
+  return first!.song;
+}

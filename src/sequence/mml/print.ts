@@ -46,8 +46,9 @@ function formatCommand(driver: Driver, command: Command, args: readonly Target[]
     case 'tables':
       return `%${command.name} ${(args as number[]).map(formatByte).join()}`;
   }
-  if (action === 'sample' && first >= driver.firstSongSample)
+  if (action === 'sample' && first >= driver.firstSongSample) {
     return `@${first - driver.firstSongSample}`;
+  }
   const operands = args.map((arg, n) => (command.operands[n] === TARGET ? formatTarget(arg) : arg));
   return `%${command.name} ${operands.join()}`.trimEnd();
 }

@@ -31,7 +31,7 @@ export class Cursor {
   /** The length of the last note, rest or tie. */
   ticks = 0;
   depth = 0;
-  /** Whether the last look-ahead passed a command that ends a slur. */
+  /** Whether the last look-ahead met a rest or a command that ends a slur. */
   passedSlurEnd = false;
 
   readonly #song: Song;
@@ -76,19 +76,22 @@ export class Cursor {
       return command;
     }
     this.next = command.action === 'tables' ? tablesEnd(bytes, this.next) : offset + command.size;
-    if (this.next > bytes.length)
+    if (this.next > bytes.length) {
       this.#fail(`the song ends inside the operands of ${command.name}`);
+    }
     this.#credit -= this.next - offset;
     readOperands(command, bytes, offset, this.args);
     this.#steer(command);
     return command;
   }
 
-  /** The note, rest or tie that the driver expects next, if any. */
-  lookAhead(): Command | undefined {
+  /** Looks ahead as the driver does, to learn whether the note goes on without a key-off. */
+  holdsNote(isLegato: boolean): boolean {
     this.#scan = this.next;
     this.passedSlurEnd = false;
-    return this.#scanOn(false, NO_TIME);
+    const next = this.#scanOn(false, NO_TIME)?.action;
+    this.passedSlurEnd ||= next === 'rest';
+    return next === 'tie' || (next === 'note' && isLegato && !this.passedSlurEnd);
   }
 
   /** The length of the note last read, with the ties that the driver sees after it. */

@@ -8,6 +8,7 @@ export interface DspPort {
 }
 
 export const ECHO_WRITES_OFF = 0x20;
+export const USUAL_MASTER_VOLUME = 72;
 const NOISE_CLOCK = 0x1f;
 const MAIN_VOLUME = 0x40;
 
@@ -47,7 +48,7 @@ export class Mixer {
   /** Gathered in one frame and written at the start of the next. */
   keyOn = 0;
   keyOff: number;
-  masterVolume = 72;
+  masterVolume = USUAL_MASTER_VOLUME;
   /** How many ticks before its end a note is keyed off. */
   keyOffLead = 1;
   echoVoices = 0;
@@ -102,8 +103,9 @@ export class Mixer {
     }
     dsp.write(Register.echoStart, this.#echoBuffer >> 8);
     const taps = ECHO_FILTERS[filter % ECHO_FILTERS.length]!;
-    for (let tap = 0; tap < taps.length; tap++)
+    for (let tap = 0; tap < taps.length; tap++) {
       dsp.write(Register.firstFilterTap + 16 * tap, taps[tap]!);
+    }
   }
 
   setEcho(voiceBit: number, isOn: boolean): void {

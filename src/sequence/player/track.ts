@@ -4,6 +4,7 @@ import type { Song } from '../song.ts';
 import { Cursor } from './cursor.ts';
 import type { Instruments } from './instruments.ts';
 import type { DspPort, Mixer } from './mixer.ts';
+import { pitchOf } from './pitch.ts';
 import { EXPONENTIAL_DECAY, Voice } from './voice.ts';
 
 /** A gate of exactly 100% is left unscaled by mistake, and so means 100/256. */
@@ -59,6 +60,12 @@ export class Track {
     this.#endsSlurAtOnce = driver.isRevised;
   }
 
+  /** The pitch that the current note has with its sample's own tuning. */
+  get plainPitch(): number {
+    const { coarse, fine } = this.#instruments.instrument(this.voice.sample);
+    return pitchOf(this.note, coarse, fine);
+  }
+
   tick(): void {
     this.begun = undefined;
     if (this.#isF4g) {
@@ -88,9 +95,9 @@ export class Track {
   }
 
   #planKeyOff(): void {
-    const next = this.cursor.lookAhead()?.action;
-    if (this.cursor.passedSlurEnd || next === 'rest') this.#isSlurred = this.#isLegato = false;
-    if (next === 'tie' || (next === 'note' && this.#isLegato)) return;
+    const isHeld = this.cursor.holdsNote(this.#isLegato);
+    if (this.cursor.passedSlurEnd) this.#isSlurred = this.#isLegato = false;
+    if (isHeld) return;
     this.#mixer.keyOff |= this.#bit;
     this.isKeyedOff = true;
   }

@@ -72,8 +72,9 @@ function readCommand(record: InputRecord, driver: Driver, place: Place): Stateme
   }
 
   const command = commandNamed(driver, name);
-  if (command.action === 'tables')
+  if (command.action === 'tables') {
     return { kind: 'command', command, args: readTables(record), place };
+  }
   refuseUnknownKeys(record, commandKeys(...command.operands.map((operand) => operand.name)));
   const args = command.operands.map((operand) =>
     operand === TARGET
@@ -135,8 +136,9 @@ export class SongGatherer {
     if (this.#songs.has(name)) throw new InputError('this song has a second sequence.song record');
     const driver = DRIVERS[asChoice(record.driver, 'driver', DRIVER_NAMES)];
     const starts = asArray(record.tracks, 'tracks');
-    if (starts.length !== TRACK_COUNT)
+    if (starts.length !== TRACK_COUNT) {
       throw wrongField('tracks', `${TRACK_COUNT} labels or nulls`, starts);
+    }
     this.#latest = {
       name,
       driver: this.#forcedDriver ?? driver,

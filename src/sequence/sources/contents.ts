@@ -8,8 +8,8 @@ import { type Bank, bankOf, type LoadedDriver } from '../bank/bank.ts';
 import { builtInBank } from '../bank/built-in.ts';
 import { chosenDriver, type Driver } from '../drivers.ts';
 import { kindOf, type SequenceSettings } from '../format.ts';
-import { parseMml } from '../mml/parse.ts';
-import { attempt, type Fail, type NamedSong } from '../song.ts';
+import { parseSongs, UNTITLED } from '../mml/parse.ts';
+import { about, attempt, caught, type Fail, type NamedSong } from '../song.ts';
 import { Rom } from './rom.ts';
 import { readSeq } from './seq.ts';
 import { readInstruments, signedDriver, songInRam } from './snapshot.ts';
@@ -23,15 +23,23 @@ export interface FoundSong extends NamedSong {
 export function songsInMml(
   bytes: Uint8Array,
   forced: Driver | undefined,
+  fail: Fail,
   keepsName = false,
 ): NamedSong[] {
-  const songs = parseMml(decodeText(bytes), forced);
-  if (songs.length === 1) return keepsName ? songs : [{ ...songs[0]!, name: undefined }];
+  const songs = parseSongs(decodeText(bytes), forced);
+  if (songs.length === 1) {
+    const { name, song } = songs[0]!;
+    if (song instanceof InputError) throw song;
+    return [{ name: keepsName ? name : undefined, song }];
+  }
   const uses = new Map<string, number>();
-  return songs.map(({ name = 'untitled', song }) => {
-    const use = (uses.get(name.toLowerCase()) ?? 0) + 1;
-    uses.set(name.toLowerCase(), use);
-    return { name: use === 1 ? name : `${name} (${use})`, song };
+  return songs.flatMap(({ name: given = UNTITLED, song }) => {
+    const use = (uses.get(given.toLowerCase()) ?? 0) + 1;
+    uses.set(given.toLowerCase(), use);
+    const name = use === 1 ? given : `${given} (${use})`;
+    if (!(song instanceof InputError)) return { name, song };
+    fail(about(name, song));
+    return [];
   });
 }
 
@@ -62,7 +70,7 @@ export function findSongs(source: Source, settings: SequenceSettings, fail: Fail
   const forced = chosenDriver(settings);
   switch (kindOf(source)) {
     case 'mml':
-      return songsInMml(source.bytes, forced);
+      return songsInMml(source.bytes, forced, fail);
     case 'spc':
       return [songInSpc(source.bytes, forced)];
     case 'rom':
@@ -77,4 +85,10 @@ export function chooseBank({ song, instruments }: FoundSong, settings: SequenceS
     ? readInstruments(settings.instruments, chosenDriver(settings))
     : instruments?.();
   return loaded ? bankOf(loaded, song.driver) : builtInBank(song.driver);
+}
+
+/** A score needs instruments only to tell how far a song detunes them, so it can do without. */
+export function bankForScore(found: FoundSong, settings: SequenceSettings): Bank {
+  const bank = caught(() => chooseBank(found, settings));
+  return bank instanceof InputError ? builtInBank(found.song.driver) : bank;
 }
