@@ -5,13 +5,13 @@
 //              padded to 8 bytes, of which "MEM " is the core's own state
 //   RZIP       RetroArch's compression: a 20-byte header, then chunks of a u32 size and zlib
 import { gunzipSync, inflateSync } from 'node:zlib';
-import { asBuffer, ByteReader, hasSignature } from '../../core/bytes.ts';
+import { asBuffer, ByteReader, hasSignature, MEBIBYTE, tooLarge } from '../../core/bytes.ts';
 import { InputError, UnrecognisedError } from '../../core/errors.ts';
 import { OTHER_EMULATORS, SNES9X_SIGNATURES, WRAM_SIZE, WRAPPER_SIGNATURES } from '../format.ts';
 
-const LARGEST_STATE_MEBIBYTES = 32;
-const LARGEST_STATE = LARGEST_STATE_MEBIBYTES * 2 ** 20;
+const LARGEST_STATE = 32 * MEBIBYTE;
 const SUBJECT = 'the save state';
+const UNPACKED = 'the unpacked save state';
 const ADVICE = 'export the 128 KiB of WRAM from its memory viewer, to a file ending in .wram';
 
 const RZIP_TOTAL_SIZE = 12;
@@ -62,17 +62,13 @@ function emulatorOf(state: Uint8Array): string | undefined {
   return Object.entries(OTHER_EMULATORS).find(([start]) => hasSignature(state, start))?.[1];
 }
 
-function tooLarge(): InputError {
-  return new InputError(`${SUBJECT} unpacks to over the limit of ${LARGEST_STATE_MEBIBYTES} MiB`);
-}
-
 function unpack(inflate: typeof inflateSync, packed: Uint8Array, offset: number): Uint8Array {
   try {
     // Node holds a failed call's chunk until the next tick, so chunks stay at their small default.
     return inflate(packed, { maxOutputLength: LARGEST_STATE });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge();
+    if (code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(UNPACKED, LARGEST_STATE);
     throw new InputError(`${SUBJECT} is cut off or damaged: ${message}`, { offset });
   }
 }
@@ -82,7 +78,7 @@ function readRzip(bytes: Uint8Array): Uint8Array {
   const version = file.u8(WRAPPER_SIGNATURES.rzip.length);
   if (version !== 1) throw new InputError(`RZIP version ${version} is not known; ${ADVICE}`);
   const total = file.i64(RZIP_TOTAL_SIZE);
-  if (total > LARGEST_STATE) throw tooLarge();
+  if (total > LARGEST_STATE) throw tooLarge(UNPACKED, LARGEST_STATE);
   const state = new Uint8Array(Math.max(total, 0));
   for (let offset = RZIP_CHUNKS, filled = 0; filled < total;) {
     const packed = file.view(offset + 4, file.u32(offset));

@@ -1,6 +1,6 @@
 // Where the Japanese release keeps its events: a table of 255 pointers into two banks. An event's
 // slot runs to the next pointer, and equal pointers mean no event.
-import { ByteReader } from '../../core/bytes.ts';
+import { ByteReader, MEBIBYTE } from '../../core/bytes.ts';
 import { hex, InputError } from '../../core/errors.ts';
 import { copierHeaderSize, romImage, romOffset } from '../../core/lorom.ts';
 import { readLz } from '../lz/streams.ts';
@@ -10,7 +10,7 @@ export const LAST_EVENT_ID = 254;
 /** The room at $7F:E800, to which the game decompresses an event. */
 export const EVENT_BUFFER_SIZE = 6144;
 
-const ROM_SIZE = 2 ** 20;
+const ROM_SIZE = MEBIBYTE;
 const POINTER_TABLE = 0x9e9c20;
 const POINTER_TABLE_END = POINTER_TABLE + 2 * (LAST_EVENT_ID + 1);
 /** This ID's pointer only closes the first bank. No pointer closes the second. */

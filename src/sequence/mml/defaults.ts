@@ -55,9 +55,9 @@ function opensWith(statements: readonly Statement[], [wanted]: Setting): boolean
 /** Gives the samples in use the flat ADSR that the driver promises, if the traced build would not. */
 function missingTables(driver: Driver, tracks: Tracks, all: readonly Statement[]): Setting[] {
   const isLive = (track: number): boolean => tracks.has(track);
-  const chosen = all.flatMap((each) =>
-    each.kind === 'command' && each.command.action === 'sample' ? (each.args as number[]) : [],
-  );
+  const chosen = all
+    .filter((each): each is CommandStatement => actionOf(each) === 'sample')
+    .map(({ args }) => args[0] as number);
   const unset = [...new Set([driver.firstSongSample, ...chosen])]
     .map((sample) => sample - driver.firstSongSample)
     .filter((slot) => presetsSlot(driver, slot, isLive) && !presetsSlot(TRACED_F4G, slot, isLive));

@@ -13,10 +13,12 @@ export const SHARED = TRACK_COUNT;
 const ANY_LENGTH = 3;
 const READS_AS_MUSIC = /^(?:[a-gr]\d*|[loptv]\d+)+$/;
 
+type Label = Statement & { readonly kind: 'label' };
+
 interface Part {
   readonly statements: Statement[];
   usualLength: number;
-  loopPoint?: Statement & { readonly kind: 'label' };
+  loopPoint?: Label;
 }
 
 interface OpenLoop {
@@ -27,17 +29,22 @@ interface OpenLoop {
   exit?: { readonly args: Target[]; readonly pass: number | undefined };
 }
 
+/** Many times as fast as `flat`. */
+const joined = (lists: readonly Statement[][]): Statement[] => ([] as Statement[]).concat(...lists);
+
 /** Our own labels have a space, which no label in the text can. */
 const trackLabel = (track: number): string => `track ${track}`;
 
 /** `[cde:f]` leaves a loop in many dialects. Taken for a label, its notes would just be lost. */
 function checkLabels(statements: readonly Statement[], pointers: readonly Target[]): void {
+  const suspects = statements.filter(
+    (each): each is Label => each.kind === 'label' && READS_AS_MUSIC.test(each.label),
+  );
+  if (suspects.length === 0) return;
   const args = statements.flatMap((each) => (each.kind === 'command' ? each.args : []));
   const targets = new Set([...pointers, ...args]);
-  for (const statement of statements) {
-    if (statement.kind !== 'label') continue;
-    const { label, place } = statement;
-    if (targets.has(label) || !READS_AS_MUSIC.test(label)) continue;
+  for (const { label, place } of suspects) {
+    if (targets.has(label)) continue;
     throw new InputError(
       `"${label}:" is a label that nothing jumps to, not music; to leave a loop on its last pass, write j`,
       place,
@@ -151,7 +158,7 @@ export class Draft {
     this.#checkLoopsClosed();
     const { driver } = this;
     const parts = [...this.#parts];
-    const all = parts.flatMap(([, part]) => part.statements);
+    const all = joined(parts.map(([, part]) => part.statements));
     checkLabels(all, this.#pointers);
     const trackParts = parts.filter(([track]) => track !== SHARED);
     const songSettings = missingSongSettings(
@@ -163,7 +170,7 @@ export class Draft {
     const lowest = Math.min(...this.#parts.keys());
 
     const tracks = [...this.#pointers];
-    const statements = parts.flatMap(([track, { statements: written, loopPoint }]): Statement[] => {
+    const pieces = parts.map(([track, { statements: written, loopPoint }]): Statement[] => {
       const jump = loopPoint
         ? [{ ...statementFor(driver, ['jump', loopPoint.label]), place: loopPoint.place }]
         : [];
@@ -173,7 +180,7 @@ export class Draft {
         : written;
       return [{ kind: 'label', label: (tracks[track] = trackLabel(track)) }, ...body, ...jump];
     });
-    return { driver, tracks, statements };
+    return { driver, tracks, statements: joined(pieces) };
   }
 
   #checkLoopsClosed(): void {

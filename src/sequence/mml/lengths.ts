@@ -41,5 +41,6 @@ export function splitLength(ticks: number): readonly number[] | undefined {
     fewestParts.push(best);
   }
   const parts = fewestParts[rest];
-  return parts && [...new Array<number>(wholes).fill(TICKS_PER_WHOLE), ...parts];
+  if (!parts || wholes === 0) return parts;
+  return [...new Array<number>(wholes).fill(TICKS_PER_WHOLE), ...parts];
 }

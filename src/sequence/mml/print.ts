@@ -128,9 +128,10 @@ export function printMml(song: Song, name?: string): string {
   const listing = disassemble(song);
   const { driver, tracks, statements } = listing;
   const brackets = findBrackets(listing);
-  const targets = new Set(
-    statements.flatMap((each) => (each.kind === 'command' && !brackets.has(each) ? each.args : [])),
-  );
+  const targets = new Set<Target | undefined>();
+  for (const each of statements) {
+    if (each.kind === 'command' && !brackets.has(each)) targets.add(each.args.at(-1));
+  }
 
   const lines = new Lines();
   lines.addLine(directivesFor(song, listing, name).join('\n'));

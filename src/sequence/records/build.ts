@@ -10,7 +10,16 @@ import {
   refuseUnknownKeys,
   wrongField,
 } from '../../core/fields.ts';
-import { LENGTHS, NOTE_NAMES, REST, TARGET, TIE, timedCommand } from '../commands.ts';
+import {
+  F4G_COMMANDS,
+  FF4_COMMANDS,
+  LENGTHS,
+  NOTE_NAMES,
+  REST,
+  TARGET,
+  TIE,
+  timedCommand,
+} from '../commands.ts';
 import { commandNamed, type Driver, DRIVERS } from '../drivers.ts';
 import { assemble, checkFits, sizeOf, type Statement, type Target } from '../listing.ts';
 import { DRIVER_NAMES, HEADER_SIZE, TRACK_COUNT } from '../recognise.ts';
@@ -28,9 +37,15 @@ const SONG_KEYS = keys('version', 'driver', 'address', 'size', 'tracks');
 const LABEL_KEYS = keys('address', 'label');
 const DATA_KEYS = keys('address', 'raw');
 const END_KEYS = keys();
-const NOTE_KEYS = commandKeys('note', 'ticks');
-const WAIT_KEYS = commandKeys('ticks');
-const TABLES_KEYS = commandKeys('instruments', 'envelopes');
+const KEYS_BY_COMMAND = new Map([
+  ...[...F4G_COMMANDS.byName, ...FF4_COMMANDS.byName].map(
+    ([name, { operands }]) => [name, commandKeys(...operands.map((each) => each.name))] as const,
+  ),
+  ['note', commandKeys('note', 'ticks')],
+  ['rest', commandKeys('ticks')],
+  ['tie', commandKeys('ticks')],
+  ['tables', commandKeys('instruments', 'envelopes')],
+]);
 
 function asTarget(value: unknown, name: string): Target {
   const text = asString(value, name);
@@ -46,7 +61,6 @@ function asByteLists(value: unknown, name: string, shortest: number, longest: nu
 }
 
 function readTables(record: InputRecord): number[] {
-  refuseUnknownKeys(record, TABLES_KEYS);
   const instruments = asByteLists(
     record.instruments,
     'instruments',
@@ -62,8 +76,9 @@ function readTables(record: InputRecord): number[] {
 
 function readCommand(record: InputRecord, driver: Driver, place: Place): Statement {
   const name = asString(record.name, 'name');
+  const known = KEYS_BY_COMMAND.get(name);
+  if (known) refuseUnknownKeys(record, known);
   if (name === 'note' || name === 'rest' || name === 'tie') {
-    refuseUnknownKeys(record, name === 'note' ? NOTE_KEYS : WAIT_KEYS);
     const ticks = record.ticks as number;
     if (!LENGTHS.includes(ticks)) throw wrongField('ticks', `one of ${LENGTHS.join(', ')}`, ticks);
     const kind =
@@ -75,7 +90,6 @@ function readCommand(record: InputRecord, driver: Driver, place: Place): Stateme
   if (command.action === 'tables') {
     return { kind: 'command', command, args: readTables(record), place };
   }
-  refuseUnknownKeys(record, commandKeys(...command.operands.map((operand) => operand.name)));
   const args = command.operands.map((operand) =>
     operand === TARGET
       ? asTarget(record.target, operand.name)
