@@ -1,6 +1,7 @@
 // Every command and its library call on one small input, a usual batch and ten times that.
-import { cpSync, mkdirSync, rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildRecords, dump } from 'unspool';
 import {
   COMMAND,
   peakMegabytes,
@@ -18,18 +19,25 @@ const outside = (path, ours) => (TESTDATA ? join(TESTDATA, path) : corpus(ours))
 /** For each kind of input, a small one and a usual batch. */
 const INPUTS = {
   scripts: [corpus('emevd/event/common_func.emevd.dcx'), outside('emevd/mods', 'emevd/event')],
+  install: [corpus('emevd/event'), outside('emevd/elden-ring', 'emevd/event')],
   songs: [corpus('spc/sakura.spc'), outside('spc/archives', 'spc')],
   sequences: [corpus('sequence/ode-to-joy.mml'), outside('f4g/traces', 'sequence')],
-  game: [corpus('septentrion/made-up.wram'), corpus('septentrion')],
+  MML: [corpus('sequence/ode-to-joy.mml'), corpus('sequence')],
+  game: [corpus('septentrion/made-up.sfc'), outside('septentrion', 'septentrion')],
 };
 
-/** The kind of input, the command's words, and the same as a call. `IN` and `OUT` are filled in. */
+/** The kind of input, the command's words, and the same as a call. Capitals are filled in. */
 const JOBS = [
   ['scripts', 'dump IN', 'dumpNdjson(IN)'],
   ['scripts', 'show IN', 'show(IN)'],
-  ['records', 'build IN -o OUT', 'build(IN, { output: OUT })'],
+  ['scripts', 'build RECORDS -o OUT', 'build(RECORDS, { output: OUT })'],
   ['scripts', 'xref IN --flag 8302', 'xref(IN, { flag: 8302 })'],
   ['scripts', 'diff IN IN', 'diff(IN, IN)'],
+  ['install', 'dump IN', 'dumpNdjson(IN)'],
+  ['install', 'xref IN', 'xref(IN)'],
+  ['install', 'world IN --map m10_00_00_00', "world(IN, { map: 'm10_00_00_00' })"],
+  ['install', 'diff IN SLOWER', 'diff(IN, SLOWER)'],
+  ['install', 'merge IN SLOWER RICHER -o OUT', 'merge(IN, [SLOWER, RICHER], { output: OUT })'],
   ['songs', 'dump IN', 'dump(IN)'],
   [
     'songs',
@@ -37,13 +45,18 @@ const JOBS = [
     'render(IN, { output: OUT, seconds: 10, fade: 0 })',
   ],
   ['songs', 'samples IN -o OUT --seconds 10', 'samples(IN, { output: OUT, seconds: 10 })'],
+  ['piece', 'trace IN --seconds LENGTH', 'trace(IN, { seconds: Number(LENGTH) })'],
   ['sequences', 'dump IN', 'dump(IN)'],
+  ['sequences', 'show IN', 'show(IN)'],
   ['sequences', 'render IN -o OUT --seconds 10', 'render(IN, { output: OUT, seconds: 10 })'],
   ['sequences', 'render IN -o OUT --to midi', "render(IN, { output: OUT, to: 'midi' })"],
+  ['MML', 'build IN -o OUT', 'build(IN, { output: OUT })'],
   ['game', 'dump IN', 'dump(IN)'],
   ['game', 'lz scan IN', 'scanLzFiles(IN)'],
   ['game', 'lz compress IN -o OUT', 'compressLzFiles(IN, { output: OUT })'],
+  ['game', 'lz decompress PACKED -o OUT', 'decompressLzFiles(PACKED, { output: OUT })'],
 ];
+const PLACEHOLDER = /\b(IN|OUT|RECORDS|SLOWER|RICHER|PACKED|LENGTH)\b/g;
 
 function measure(args) {
   const start = performance.now();
@@ -52,44 +65,80 @@ function measure(args) {
   return `${seconds.toFixed(2)} s, ${Math.round(peakMegabytes(stderr))} MB`;
 }
 
-function prepareInputs(folder) {
-  const sets = {};
-  for (const [kind, [small, usual]] of Object.entries(INPUTS)) {
-    const tenfold = join(folder, kind);
-    for (let copy = 0; copy < 10; copy++) {
-      mkdirSync(join(tenfold, `${copy}`), { recursive: true });
-      cpSync(usual, join(tenfold, `${copy}`), { recursive: true });
+/** A mod that adds 1 to the first argument of every `bank:id`. */
+async function makeMod(scripts, bank, id) {
+  async function* edited() {
+    for await (const record of dump(scripts)) {
+      if (record.bank === bank && record.id === id && record.args) record.args[0]++;
+      yield record;
     }
-    sets[kind] = { small, usual, '10x': tenfold };
   }
-  sets.records = {};
-  for (const [size, scripts] of Object.entries(sets.scripts)) {
-    sets.records[size] = join(folder, `${size}.ndjson`);
-    runUnspool(['dump', scripts, '-o', sets.records[size]]);
+  const output = scratch();
+  for await (const built of buildRecords(edited(), { output })) void built;
+  return output;
+}
+
+/** What the jobs on each kind of input need beside it. */
+const DERIVED = {
+  scripts(input) {
+    const RECORDS = join(scratch(), 'scripts.ndjson');
+    runUnspool(['dump', input, '-o', RECORDS]);
+    return { RECORDS };
+  },
+  install: async (input) => ({
+    SLOWER: await makeMod(input, 1001, 0),
+    RICHER: await makeMod(input, 2003, 4),
+  }),
+  game(input) {
+    const PACKED = scratch();
+    runUnspool(['lz', 'compress', input, '-o', PACKED]);
+    return { PACKED };
+  },
+};
+
+function tenCopies(folder) {
+  const copies = scratch();
+  for (let copy = 0; copy < 10; copy++) {
+    cpSync(folder, join(copies, `${copy}`), { recursive: true });
+  }
+  return copies;
+}
+
+/** By kind and size, what the capitals stand for. */
+async function prepareInputs() {
+  const IN = outside('spc/songs/ff6-214.spc', 'spc/sakura.spc');
+  const piece = {
+    small: { IN, LENGTH: '1' },
+    usual: { IN, LENGTH: '60' },
+    '10x': { IN, LENGTH: '600' },
+  };
+  const sets = { piece };
+  for (const [kind, [small, usual]] of Object.entries(INPUTS)) {
+    sets[kind] = {};
+    for (const [size, IN] of Object.entries({ small, usual, '10x': tenCopies(usual) })) {
+      sets[kind][size] = { IN, ...(await DERIVED[kind]?.(IN)) };
+    }
   }
   return sets;
 }
 
-export default function (report) {
+export default async function (report) {
   if (!TESTDATA) report.without('real batches of every format (UNSPOOL_TESTDATA)');
-  const folder = scratch();
-  const sets = prepareInputs(folder);
-  const OUT = join(folder, 'out');
+  const sets = await prepareInputs();
+  const OUT = join(scratch(), 'out');
   const rows = JOBS.flatMap(([kind, words, call]) => {
     const ways = {
-      command: (IN) => [COMMAND, ...words.split(' ').map((word) => ({ IN, OUT })[word] ?? word)],
-      library: (IN) => [
+      command: (values) => [COMMAND, ...words.split(' ').map((word) => values[word] ?? word)],
+      library: (values) => [
         ...['--input-type=module', '-e'],
         `import * as unspool from 'unspool';
-         const [, IN, OUT] = process.argv;
-         for await (const result of unspool.${call});`,
-        ...[IN, OUT],
+         for await (const result of unspool.${call.replace(PLACEHOLDER, (name) => JSON.stringify(values[name]))});`,
       ],
     };
     return Object.entries(ways).map(([way, argsFor]) => {
-      const row = { input: kind, job: words.replace(/ (IN|-o OUT)/g, ''), way };
-      for (const [size, input] of Object.entries(sets[kind])) {
-        row[size] = measure(argsFor(input));
+      const row = { input: kind, job: words.replace(' -o OUT', ''), way };
+      for (const [size, values] of Object.entries(sets[kind])) {
+        row[size] = measure(argsFor({ ...values, OUT }));
         rmSync(OUT, { recursive: true, force: true });
       }
       return row;
