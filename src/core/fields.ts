@@ -18,6 +18,10 @@ export function wrongField(name: string, expected: string, value: unknown): Inpu
   return new InputError(`${name} must be ${expected}, not ${quote}`);
 }
 
+/** Null counts as absent, because DuckDB and pandas write every column into every row. */
+export const isAbsent = (value: unknown): value is null | undefined =>
+  value === undefined || value === null;
+
 /** Also refuses integers beyond 2^53, which parsing may have rounded. */
 export function asInteger(value: unknown, name: string, min: number, max: number): number {
   if (typeof value === 'number' && Number.isSafeInteger(value) && value >= min && value <= max) {
@@ -62,15 +66,18 @@ export function asHexBytes(value: unknown, name: string): Uint8Array {
   throw wrongField(name, 'pairs of hexadecimal digits', value);
 }
 
-/**
- * A misspelt key would otherwise be an edit with no effect. Null counts as absent, because
- * DuckDB and pandas write every column into every row.
- */
+/** Refuses a format version above `newest`, which is the one that this release writes. */
+export function checkVersion(value: unknown, newest: number): void {
+  const version = asInteger(value, 'version', 1, 2 ** 31 - 1);
+  if (version > newest) throw new InputError(`format version ${version} needs a newer unspool`);
+}
+
+/** A misspelt key would otherwise be an edit with no effect. */
 export function refuseUnknownKeys(
   fields: Readonly<Record<string, unknown>>,
   known: ReadonlySet<string>,
 ): void {
   for (const key in fields) {
-    if (!known.has(key) && fields[key] !== null) throw new InputError(`unknown field "${key}"`);
+    if (!known.has(key) && !isAbsent(fields[key])) throw new InputError(`unknown field "${key}"`);
   }
 }

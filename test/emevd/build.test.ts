@@ -128,7 +128,7 @@ test.each([
 });
 
 test.each([
-  ['format version 2, which needs a newer unspool', { version: 2, future: 1 }],
+  ['format version 2 needs a newer unspool', { version: 2, future: 1 }],
   ['game must be one of', { game: 'er' }],
   ['game is missing', { game: undefined }],
   ['legacyPadding is only for', { legacyPadding: true }],

@@ -1,13 +1,19 @@
 // Records to a script. Their order decides every position, so there is no count to keep right.
 import { InputError } from '../../core/errors.ts';
-import { asBoolean, asInteger, refuseUnknownKeys, type InputRecord } from '../../core/fields.ts';
+import {
+  asBoolean,
+  asInteger,
+  isAbsent,
+  refuseUnknownKeys,
+  type InputRecord,
+} from '../../core/fields.ts';
 import type { Builder, BuiltFile } from '../../core/format.ts';
 import { checkScriptSize } from '../container/dcx.ts';
 import type { EmevdSettings } from '../format.ts';
 import { slotWidth } from '../games.ts';
 import type { Instruction, ScriptEvent } from '../script.ts';
 import { writeBareScript, writeScript } from '../write.ts';
-import { isAbsent, readHeader, type Header } from './header.ts';
+import { readHeader, type Header } from './header.ts';
 import { U32_MAX, readInstruction } from './instruction.ts';
 
 const EVENT_KEYS = new Set(['type', 'file', 'event', 'rest', 'runningOffset']);

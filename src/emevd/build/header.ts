@@ -8,6 +8,8 @@ import {
   asInteger,
   asObject,
   asString,
+  checkVersion,
+  isAbsent,
   refuseUnknownKeys,
   wrongField,
   type InputRecord,
@@ -32,10 +34,7 @@ const KEYS = new Set([
 const LAYOUT_KEYS = new Set(['bank', 'id', 'types']);
 
 export function readHeader(record: InputRecord): Header {
-  const version = asInteger(record.version ?? FORMAT_VERSION, 'version', 1, 2 ** 31 - 1);
-  if (version > FORMAT_VERSION) {
-    throw new InputError(`the dump has format version ${version}, which needs a newer unspool`);
-  }
+  checkVersion(record.version ?? FORMAT_VERSION, FORMAT_VERSION);
   refuseUnknownKeys(record, KEYS);
   const games = readGames(record);
   const variant = asChoice(record.variant ?? variantOf(games[0] as Game), 'variant', VARIANTS);
@@ -53,9 +52,6 @@ export function readHeader(record: InputRecord): Header {
     layouts: readLayouts(record.layouts ?? [], builtInLayouts(games)),
   };
 }
-
-export const isAbsent = (value: unknown): value is null | undefined =>
-  value === undefined || value === null;
 
 function readGames({ game, candidates }: InputRecord): readonly Game[] {
   if (!isAbsent(game) || isAbsent(candidates)) return [asChoice(game, 'game', GAMES)];

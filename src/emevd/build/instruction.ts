@@ -5,6 +5,7 @@ import {
   asHexBytes,
   asInteger,
   asObject,
+  isAbsent,
   refuseUnknownKeys,
   wrongField,
   type InputRecord,
@@ -12,7 +13,7 @@ import {
 import { describeLayout, slotAt, writeNumber, type Layout, type Slot } from '../layout.ts';
 import { opcode } from '../layouts.ts';
 import { NO_SUBSTITUTIONS, type Instruction, type Substitution } from '../script.ts';
-import { isAbsent, type Header } from './header.ts';
+import type { Header } from './header.ts';
 
 const KEYS = new Set([
   ...['type', 'file', 'event', 'index', 'bank', 'id', 'name'],
