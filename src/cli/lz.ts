@@ -8,7 +8,7 @@ import { formatTable } from '../core/table.ts';
 import { asNdjson, execute } from './execute.ts';
 import type { Flags } from './execute.ts';
 import { choiceFlag, defineCommand, durationFlag, outputFlags } from './flags.ts';
-import { stdoutIsTerminal } from './stdout.ts';
+import { stdout } from './stdout.ts';
 
 const OUTPUT = 'the folder to write to, or - for one result on stdout';
 const BENCH_FORMS = ['table', 'ndjson'];
@@ -19,7 +19,7 @@ const conversion =
       const { compressLzFiles, decompressLzFiles, lzChunks } = await import('../api/lz.ts');
       const convertFiles = job === 'compress' ? compressLzFiles : decompressLzFiles;
       if (options.output !== '-') return asNdjson(convertFiles(paths, options));
-      if (stdoutIsTerminal()) throw new UsageError('-o - needs a pipe or a redirection');
+      if (stdout.isTerminal) throw new UsageError('-o - needs a pipe or a redirection');
       return lzChunks(job, paths, options);
     });
 
@@ -59,7 +59,7 @@ export function addLzCommand(program: Command): void {
       new Option(
         '--offset <list>',
         'where the streams start: file offsets (0xF8000) or addresses (9F:8000)',
-      ).argParser((text, earlier: string[] = []) => [...earlier, ...text.split(',')]),
+      ).argParser((text, earlier: string[] = []) => [...earlier, ...text.trim().split(/[\s,]+/)]),
     ],
     examples: [
       'unspool lz decompress packed/ -o tiles',

@@ -70,9 +70,19 @@ export const DRIVERS: Readonly<Record<DriverName, Driver>> = {
   ff4: FF4,
 };
 
+const RESIDENT_SAMPLE_COUNT = 7;
 const PRESET_SAMPLE_COUNT = 16;
 export const ENVELOPE_COUNT = 32;
 export const ECHO_SIZE = 0x2800;
+
+/** Whether a number is that of a resident sample, or of one that a song can bring. */
+export function hasSample(driver: Driver, sample: number): boolean {
+  const isAmong = (first: number, count: number) => sample >= first && sample < first + count;
+  return (
+    isAmong(driver.firstResidentSample, RESIDENT_SAMPLE_COUNT) ||
+    isAmong(driver.firstSongSample, driver.songSampleCount)
+  );
+}
 
 /** Whether F4G-0 gives the song's sample in `slot` a flat ADSR when it loads the song. */
 export function presetsSlot(

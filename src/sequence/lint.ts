@@ -1,7 +1,7 @@
 // Finds what would make a song sound other than its composer meant, in the real driver.
 import { InputError } from '../core/errors.ts';
 import type { Action, Command } from './commands.ts';
-import { ENVELOPE_COUNT, TRACED_F4G } from './drivers.ts';
+import { ENVELOPE_COUNT, hasSample, TRACED_F4G } from './drivers.ts';
 import { type Cursor, LOOP_LEVELS } from './player/cursor.ts';
 import { followTracks, type Outcomes } from './player/faults.ts';
 import { isPreset } from './player/instruments.ts';
@@ -28,6 +28,7 @@ const TRAPS = {
   filter: `there are only the echo filters 0 to ${ECHO_FILTERS.length - 1}`,
   shape: 'a vibrato shape is 0, 2 or 4, with 1 to 8 stages',
   master: 'the master volume goes up to 129, where loud notes invert, and its ticks are 1 or 2',
+  noSample: 'the driver has no sample of this number; FF4 and F4G-0 number theirs differently',
   noEnvelope: 'no tables (FE) define this envelope, and the driver has only 0 to 31',
   envelopes: `more than ${MOST_ADDED_ENVELOPES} added envelopes overwrite the start of the song in the driver`,
   lateTables:
@@ -174,7 +175,8 @@ class Linter {
         break;
       case 'sample':
         progress.isLegato = false;
-        if (driver.isF4g && !this.#sampleUses.has(first)) this.#sampleUses.set(first, address);
+        if (!hasSample(driver, first)) this.#warn(address, TRAPS.noSample);
+        else if (driver.isF4g && !this.#sampleUses.has(first)) this.#sampleUses.set(first, address);
         break;
       case 'tables':
         if (progress.met.has('note')) this.#warn(address, TRAPS.lateTables);

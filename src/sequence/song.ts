@@ -14,7 +14,7 @@ export interface Song {
   readonly tags?: SongTags;
   /** Where in the text that it was assembled from an address comes from. */
   readonly locate?: (address: number) => Place | undefined;
-  /** A warning about that text, for which the bytes show no cause. */
+  /** A warning about that text or those records, for which the bytes show no cause. */
   readonly textWarning?: InputError;
 }
 

@@ -94,6 +94,19 @@ describe('.seq and .mml files', () => {
     ]);
   });
 
+  it('say so when an edit to their records is one that build ignores', () => {
+    const { run } = inFolder({ 'a.mml': 'c' });
+    const { stdout } = run('dump a.mml');
+    const notes = (text) => run('build - -o out --force', text).stderr.match(/line \d+.*informs/g);
+    expect(notes(stdout)).toBeNull();
+    expect(notes(stdout.replace('"opcode":5,', '"opcode":6,'))).toEqual([
+      'line 11: a.mml: opcode only informs',
+    ]);
+    expect(notes(stdout.replace(':6064,', ':4096,'))).toEqual([
+      'line 1: a.mml: address only informs',
+    ]);
+  });
+
   it('are refused whole if of a later version', () => {
     const { run, list } = inFolder({ 'a.mml': '#mml 2 #song "x" c #song "y" d' });
     expect(run('build a.mml -o out').stderr).toContain('MML version 2');

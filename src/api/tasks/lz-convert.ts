@@ -55,8 +55,7 @@ function compression({ file, bytes }: Source): Conversion {
   };
 }
 
-function decompression({ file, bytes }: Source, { notice }: Context, start?: Start): Conversion {
-  const offset = start && ('offset' in start ? start.offset : fileOffsetOf(bytes, start.address));
+function decompression({ file, bytes }: Source, { notice }: Context, offset?: number): Conversion {
   if (offset === undefined && hasEnding(file, ROM_ENDINGS)) {
     throw new InputError('a ROM needs --offset; `unspool lz scan` finds its streams');
   }
@@ -90,11 +89,16 @@ export const task: Task<ConvertSettings, LzResult> = {
       throw new UnrecognisedError('it is already compressed, and in the output folder');
     }
     const folder = destination && new OutputFolder(destination);
+    const done = new Set<number | undefined>();
     let isSkipped = folder !== undefined;
     for (const start of starts.length > 0 ? starts : [undefined]) {
       try {
+        const at =
+          start && ('offset' in start ? start.offset : fileOffsetOf(source.bytes, start.address));
+        if (done.has(at)) continue;
+        done.add(at);
         const conversion =
-          job === 'compress' ? compression(source) : decompression(source, context, start);
+          job === 'compress' ? compression(source) : decompression(source, context, at);
         if (!folder) return context.write(conversion.convert().bytes);
         const { output, offset } = conversion;
         const [sizes] = await folder.saveProduction(

@@ -98,6 +98,18 @@ function readCommand(record: InputRecord, driver: Driver, place: Place): Stateme
   return { kind: 'command', command, args, place };
 }
 
+/** Whether such a field was edited, or just left behind by an edit to another, cannot be told. */
+function ignoredEdit(
+  record: InputRecord,
+  key: string,
+  actual: number,
+  line: number,
+): InputError | undefined {
+  if ((record[key] ?? actual) === actual) return undefined;
+  const reason = `${key} only informs, so here and below it is ignored where the other fields disagree`;
+  return new InputError(reason, { line });
+}
+
 interface Gathered {
   readonly name: string | undefined;
   readonly driver: Driver;
@@ -105,6 +117,7 @@ interface Gathered {
   readonly statements: Statement[];
   size: number;
   hasEnded: boolean;
+  textWarning: InputError | undefined;
 }
 
 export class SongGatherer {
@@ -119,7 +132,7 @@ export class SongGatherer {
   add(record: InputRecord, line: number): void {
     const name =
       record.song === null || record.song === undefined ? undefined : asString(record.song, 'song');
-    if (record.type === 'sequence.song') return this.#open(record, name);
+    if (record.type === 'sequence.song') return this.#open(record, name, line);
     const song = name === undefined ? this.#latest : this.#songs.get(name);
     if (!song) throw new InputError('the sequence.song record that opens this song is missing');
     if (record.type === 'sequence.end') {
@@ -130,16 +143,20 @@ export class SongGatherer {
     const statement = readStatement(record, song.driver, { line });
     checkFits(song.driver, (song.size += sizeOf(statement)));
     song.statements.push(statement);
+    if (statement.kind === 'command') {
+      song.textWarning ??= ignoredEdit(record, 'opcode', statement.command.opcode, line);
+    }
   }
 
   finish(): NamedSong[] {
     return Array.from(this.#songs.values(), (song) => {
-      if (song.hasEnded) return { name: song.name, song: assemble(song) };
+      const { name, textWarning } = song;
+      if (song.hasEnded) return { name, song: { ...assemble(song), textWarning } };
       throw new InputError('the records are cut off: a song lacks its sequence.end record');
     });
   }
 
-  #open(record: InputRecord, name: string | undefined): void {
+  #open(record: InputRecord, name: string | undefined, line: number): void {
     const version = asInteger(record.version, 'version', 1, Number.MAX_SAFE_INTEGER);
     if (version > RECORDS_VERSION) {
       throw new InputError(
@@ -160,6 +177,7 @@ export class SongGatherer {
       statements: [],
       size: HEADER_SIZE,
       hasEnded: false,
+      textWarning: ignoredEdit(record, 'address', driver.songAddress, line),
     };
     this.#songs.set(name, this.#latest);
   }
