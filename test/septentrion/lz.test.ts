@@ -120,22 +120,10 @@ describe('decompression', () => {
     expect(() => compressLz(new Uint8Array(2 ** 27 + 1))).toThrow(/128 MiB/);
   });
 
-  it('keeps each result whole through later calls, across several pools', () => {
-    const plain = Array.from({ length: 60 }, (_, seed) => randomBytes(seed * 151, seed));
-    const results = plain.map((bytes) => decompressLz(compressLz(bytes)));
-    expect(results.every((bytes, index) => same(bytes, plain[index]))).toBe(true);
-    expect(results.every(({ byteOffset }) => byteOffset % 8 === 0)).toBe(true);
-  });
-
-  it("does not let one result's transfer empty another", () => {
-    const [first, second] = [1, 2].map(() => decompressLz(EMPTY_EVENT_STREAM));
-    try {
-      structuredClone(first, { transfer: [first.buffer] });
-    } catch (error) {
-      // Node 20 copies the buffer instead.
-      expect(error.name).toBe('DataCloneError');
-    }
-    expect(second).toEqual(EMPTY_EVENT);
+  it('gives a result that owns its memory', () => {
+    const first = decompressLz(EMPTY_EVENT_STREAM);
+    decompressLz(compressLz(randomBytes(1000, 1)));
+    expect(new Uint8Array(first.buffer)).toEqual(EMPTY_EVENT);
   });
 });
 

@@ -36,10 +36,7 @@ export function compressLz(bytes: Uint8Array): Uint8Array {
   return kernel.view(output, size).slice();
 }
 
-/**
- * The plain data of one stream. Bytes after its end are ignored. As with a Buffer, a small result
- * is a view of a shared ArrayBuffer.
- */
+/** The plain data of one stream, in a buffer of its own. Bytes after its end are ignored. */
 export function decompressLz(bytes: Uint8Array, options: DecompressLzOptions = {}): Uint8Array {
   return readLz(bytes, options).plain;
 }
@@ -70,8 +67,8 @@ export function readLz(bytes: Uint8Array, options: DecompressLzOptions = {}): Lz
 }
 
 /**
- * Decompresses many small streams, a little faster than a call for each. Results of any size may
- * share an ArrayBuffer. The first bad stream throws an error that gives its index.
+ * Decompresses many small streams, faster than a call for each. The results are views, and
+ * several share one ArrayBuffer. The first bad stream throws an error that gives its index.
  */
 export function decompressLzBatch(
   streams: readonly Uint8Array[],
@@ -96,8 +93,8 @@ export function decompressLzBatch(
     filled += result;
     if (filled < BATCH_PIECE_SIZE && sizes.length < streams.length) continue;
 
-    const { buffer, byteOffset } = copyOf(kernel.view(output, filled));
-    for (let start = byteOffset; results.length < sizes.length;) {
+    const { buffer } = copyOf(kernel.view(output, filled));
+    for (let start = 0; results.length < sizes.length;) {
       const size = sizes[results.length]!;
       results.push(new Uint8Array(buffer, start, size));
       start += size;
