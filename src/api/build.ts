@@ -7,7 +7,8 @@ import { Report } from '../batch/report.ts';
 import { tooLarge } from '../core/bytes.ts';
 import { UnrecognisedError } from '../core/errors.ts';
 import { hasEnding } from '../core/format.ts';
-import { textDecoderFor } from '../core/text.ts';
+import { TEXT_PIECE_SIZE } from '../core/output.ts';
+import { UserText } from '../core/text.ts';
 import { Batch } from './batch.ts';
 import type { Paths } from './batch.ts';
 import { JsonValues } from './build/json-values.ts';
@@ -41,8 +42,6 @@ interface Run {
 const NDJSON_ENDINGS = ['.ndjson', '.jsonl'];
 const WANTED = { description: 'MML or a record that can be built' };
 const READ_SIZE = 256 * 1024;
-/** V8 gives a string of over 128 KiB pages of its own, which cost more than decoding it. */
-const TEXT_SIZE = 64 * 1024;
 const STDIN: Input = { file: 'stdin.mml', path: 'stdin', named: true };
 
 /** Nothing, JSON at the start, or a record further down in case the first line is damaged. */
@@ -131,27 +130,28 @@ async function peek(stream: Chunks): Promise<{ head: Uint8Array; chunks: Chunks 
 function holdsRecords(input: Input, head: Uint8Array, { sources }: Run): boolean {
   if (hasEnding(input.file, NDJSON_ENDINGS)) return true;
   if (input !== STDIN && hasEnding(input.file, sources.endings)) return false;
-  return LOOKS_LIKE_RECORDS.test(textDecoderFor(head)(head, true));
+  return LOOKS_LIKE_RECORDS.test(new UserText(head).glance(head));
 }
 
 async function* buildNdjson({ path }: Input, head: Uint8Array, chunks: Chunks, run: Run) {
   const { settings, report, writer } = run;
   const router = new RecordRouter(path, settings, report, writer);
-  const decode = textDecoderFor(head);
+  const text = new UserText(head);
   const entries: Entry[] = [];
   const values = new JsonValues({
     value: (value, line) => entries.push({ value, line }),
     malformed: (fault, line, text) => entries.push({ fault, text, line }),
   });
   for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += TEXT_SIZE) {
+    for (let at = 0; at < chunk.length; at += TEXT_PIECE_SIZE) {
       report.options.signal?.throwIfAborted();
-      values.push(decode(chunk.subarray(at, at + TEXT_SIZE), true));
+      const piece = chunk.subarray(at, at + TEXT_PIECE_SIZE);
+      values.push(text.decode(piece, { line: values.line, isLast: false }));
       await router.route(entries.splice(0));
     }
     yield* writer.takeResults();
   }
-  values.push(decode());
+  values.push(text.decode(new Uint8Array(), { line: values.line }));
   values.end();
   await router.route(entries);
   await router.end();

@@ -1,4 +1,3 @@
-import { basename, dirname } from 'node:path';
 import type { RunOptions } from '../batch/options.ts';
 import type { EmevdRecord } from '../emevd/index.ts';
 import type { SeptentrionRecord } from '../septentrion/index.ts';
@@ -44,10 +43,9 @@ export async function dumpToFile(
   file: string,
   options: DumpOptions & { readonly force?: boolean } = {},
 ): Promise<void> {
-  const { OutputFolder } = await import('../batch/output-folder.ts');
+  const { saveFile } = await import('../batch/output-file.ts');
   const { batch, chunks } = await start(paths, options);
-  const folder = new OutputFolder({ output: dirname(file), force: options.force });
   const originals = Array.from(batch.found, ({ path }) => path);
-  await folder.saveStream(basename(file), chunks, originals);
+  await saveFile(file, chunks, originals, options.force);
   batch.close();
 }

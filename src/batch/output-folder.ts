@@ -26,6 +26,7 @@ function identitiesOf(paths: readonly string[]): ReadonlySet<string | undefined>
 
 export function checkOutputOptions({ output, force, skipExisting }: OutputOptions): void {
   if (!output) throw new UsageError('an output folder is needed');
+  if (output === '-') throw new UsageError('this job writes files, so -o needs a folder, not -');
   if (existsSync(output) && !statSync(output).isDirectory()) {
     throw new UsageError(`${output} is not a folder`);
   }
@@ -44,12 +45,15 @@ function segmentsOf(relativePath: string): string[] {
 
 export class OutputFolder {
   readonly #options: OutputOptions;
+  /** What a user can do about an output that exists. */
+  readonly #remedy: string;
   readonly #readyFolders = new Set<string>();
   /** For each file written here, whether it replaced another. */
   readonly #written = new Map<string | undefined, boolean>();
 
-  constructor(options: OutputOptions) {
+  constructor(options: OutputOptions, remedy = 'use --force or --skip-existing') {
     this.#options = options;
+    this.#remedy = remedy;
   }
 
   /**
@@ -136,7 +140,7 @@ export class OutputFolder {
       }
       if (!statSync(path).isFile()) throw new InputError(`${path} exists and is not a file`);
       if (skipExisting) return undefined;
-      if (!force) throw new InputError(`${path} exists; use --force or --skip-existing`);
+      if (!force) throw new InputError(`${path} exists; ${this.#remedy}`);
     }
     const file = new PendingFile(path);
     const commit = () => {

@@ -4,7 +4,7 @@ import { describeError } from '../api/options.ts';
 import type { RunOptions } from '../api/options.ts';
 import { describeDiagnostic, InputError, UsageError } from '../core/errors.ts';
 import { Status } from './status.ts';
-import { stdout } from './stdout.ts';
+import { stdout } from './streams.ts';
 
 const EXIT_FAILURE = 1;
 export const EXIT_WRONG_CALL = 2;

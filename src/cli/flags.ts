@@ -15,9 +15,13 @@ function parseDuration(text: string): number {
   throw new InvalidArgumentError('Give seconds, such as 90.5, or minutes and seconds, as in 1:30.');
 }
 
-/** A flag with a fixed set of values, taken in any letter case. */
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
+
+/** A flag with a fixed set of values, however they are spelt: "Elden Ring" is elden-ring. */
 export function choiceFlag(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices).argParser((text) => text.toLowerCase());
+  const parse = (text: string) =>
+    choices.find((choice) => lettersOf(choice) === lettersOf(text)) ?? text;
+  return new Option(flags, description).choices(choices).argParser(parse);
 }
 
 export const durationFlag = (flags: string, description: string): Option =>

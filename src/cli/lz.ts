@@ -8,7 +8,7 @@ import { formatTable } from '../core/table.ts';
 import { asNdjson, execute } from './execute.ts';
 import type { Flags } from './execute.ts';
 import { choiceFlag, defineCommand, durationFlag, outputFlags } from './flags.ts';
-import { stdout } from './stdout.ts';
+import { stdout } from './streams.ts';
 
 const OUTPUT = 'the folder to write to, or - for one result on stdout';
 const BENCH_FORMS = ['table', 'ndjson'];

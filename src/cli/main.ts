@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { printable } from '../core/output.ts';
 import { addBuildCommand } from './build.ts';
 import { addDiffCommand } from './diff.ts';
 import { addDumpCommand } from './dump.ts';
@@ -14,10 +15,20 @@ import { addTraceCommand } from './trace.ts';
 import { addWorldCommand } from './world.ts';
 import { addXrefCommand } from './xref.ts';
 
+/** Commander quotes the user's words, and puts a suggestion on a second line. */
+const asOurMessage = (text: string): string =>
+  `unspool: ${printable(
+    text
+      .replace(/^error: /, '')
+      .trim()
+      .replace('\n(', ' ('),
+  )}\n`;
+
 const program = new Command('unspool')
   .description('Game files to NDJSON and back, and SNES music to WAV, a whole install at a time.')
   .version(manifest.version)
   .addHelpText('after', '\nA PATH is a file, a folder, a glob or an archive.')
+  .configureOutput({ outputError: (text, write) => write(asOurMessage(text)) })
   .exitOverride();
 
 const COMMANDS = new Map([

@@ -12,7 +12,7 @@ import {
   outputFlags,
   sequenceFlags,
 } from './flags.ts';
-import { stdout } from './stdout.ts';
+import { stdout } from './streams.ts';
 
 function parseVoices(text: string): number[] {
   return text.split(',').flatMap((part) => {

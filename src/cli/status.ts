@@ -2,7 +2,7 @@
 import type { SingleBar } from 'cli-progress';
 import type { Progress } from '../api/options.ts';
 import { printable } from '../core/output.ts';
-import { stderr } from './stdout.ts';
+import { stderr } from './streams.ts';
 
 /** A shorter run is over before a bar could be read. */
 const MILLISECONDS_BEFORE_BAR = 300;

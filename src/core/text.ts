@@ -2,17 +2,30 @@ import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from './errors.ts';
 
 /** Text that users type or redirect is UTF-8, or UTF-16 with a byte-order mark. */
-export function textDecoderFor(head: Uint8Array): (bytes?: Uint8Array, more?: boolean) => string {
-  const decoder = new TextDecoder(getBOMEncoding(head) ?? 'utf-8', { fatal: true });
-  return (bytes, more = false) => {
+export class UserText {
+  readonly #decoder;
+
+  /** `head` is the start of the text, for its mark. */
+  constructor(head: Uint8Array) {
+    this.#decoder = new TextDecoder(getBOMEncoding(head) ?? 'utf-8', { fatal: true });
+  }
+
+  /** Decodes the next piece, which starts within `line`. */
+  decode(bytes: Uint8Array, { line = 1, isLast = true } = {}): string {
     try {
-      return decoder.decode(bytes, { stream: more });
+      return this.#decoder.decode(bytes, { stream: !isLast });
     } catch {
-      throw new InputError('not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8');
+      const [sound] = /^\uFFFD*[^\uFFFD]*(?=\uFFFD)|/.exec(this.glance(bytes))!;
+      throw new InputError('not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8', {
+        line: line + sound.split('\n').length - 1,
+      });
     }
-  };
+  }
+
+  /** Never fails: what is no text becomes U+FFFD. */
+  glance(bytes: Uint8Array): string {
+    return new TextDecoder(this.#decoder.encoding).decode(bytes);
+  }
 }
 
-export function decodeText(bytes: Uint8Array): string {
-  return textDecoderFor(bytes)(bytes);
-}
+export const decodeText = (bytes: Uint8Array): string => new UserText(bytes).decode(bytes);

@@ -46,7 +46,7 @@ export function isRom({ file, bytes }: Source): boolean {
 }
 
 export const septentrionFormat: Format<SeptentrionSettings> = {
-  description: 'a Septentrion ROM, save state or WRAM dump',
+  description: 'Septentrion data (ROM, save state, .wram)',
   endings: { dump: ENDINGS, show: ENDINGS },
   buildsFrom: ['septentrion.event'],
   kernels: ['lz'],

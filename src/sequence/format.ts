@@ -32,7 +32,7 @@ function holdsDriver(spc: Uint8Array, { driver }: SequenceSettings): boolean {
 }
 
 export const sequenceFormat: Format<SequenceSettings> = {
-  description: 'a Final Fantasy IV or F4G-0 song (.mml, .seq, .spc or ROM)',
+  description: 'a Final Fantasy IV/F4G-0 song (.mml, .seq, .spc, ROM)',
   endings: {
     dump: ENDINGS,
     show: ENDINGS,

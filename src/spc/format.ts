@@ -19,7 +19,7 @@ export interface SpcSettings {
 export const SPC_SIGNATURE = 'SNES-SPC700 Sound File Data';
 
 export const spcFormat: Format<SpcSettings> = {
-  description: 'an SPC file or a BRR sample',
+  description: 'SNES audio (.spc, .brr)',
   endings: {
     dump: ['.spc'],
     show: ['.spc'],

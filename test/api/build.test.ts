@@ -115,7 +115,14 @@ test('read-only records are named, and fail a run that has nothing else', async 
 
 test('text in another encoding is refused by name', async () => {
   const { failures } = await buildText(Buffer.from(NDJSON.replaceAll('曲', 'é'), 'latin1'));
-  expect(failures[0].message).toMatch(/save it as UTF-8/);
+  expect(failures).toMatchObject([
+    { place: { line: PER_FILE + 1 }, message: expect.stringMatching(/save it as UTF-8/) },
+  ]);
+});
+
+test('a game file given by mistake is not taken for text in another encoding', () => {
+  const cwd = scratch({ 'a.emevd': SCRIPTS[0] });
+  expect(unspool(['build', 'a.emevd', '-o', 'out'], { cwd }).stderr).toMatch(/a.emevd: not NDJSON/);
 });
 
 test('stdin and records in memory build too', async () => {

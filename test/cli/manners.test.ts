@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, openSync, readFileSync } from 'node:fs';
+import { existsSync, openSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { COMMAND, corpus, listFiles, parseNdjson, scratch, unspool } from '../support/cli.js';
@@ -46,6 +47,9 @@ test.each([
   'dump . --game tetris',
   'dump . --jobs 0',
   'dump . --emedf missing.json',
+  'dump . -o new/',
+  'dump . -o .',
+  'samples . -o -',
   'render .',
   'render . -o a.spc',
   'render . -o out --seconds soon',
@@ -57,7 +61,16 @@ test.each([
   expect(unspool(line.split(' ').filter(Boolean), { cwd })).toMatchObject({
     status: 2,
     stdout: '',
+    stderr: expect.stringMatching(/^(unspool: [^\n]+\n$|Usage)/),
   });
+  expect(listFiles(cwd)).toEqual(['a.spc', 'b.spc']);
+});
+
+test.each(['Elden Ring', 'eldenring', 'ELDEN_RING'])('--game takes "%s"', (game) => {
+  const { stdout } = unspool(['dump', '.', '--game', game], {
+    cwd: scratch({ 'a.emevd': SCRIPT }),
+  });
+  expect(parseNdjson(stdout)[0].game).toBe('elden-ring');
 });
 
 onUnix("a file's name cannot command the terminal", () => {
@@ -75,6 +88,19 @@ test('dump -o replaces nothing unasked, and never an input', () => {
   expect(readFileSync(join(cwd, 'new/a.ndjson'), 'utf8')).toBe(
     unspool(['dump', 'a.emevd'], { cwd }).stdout,
   );
+});
+
+onUnix('dump -o writes into a pipe, and through a link', async () => {
+  const cwd = scratch({ 'a.emevd': SCRIPT, old: 'old' });
+  const expected = unspool(['dump', 'a.emevd'], { cwd }).stdout;
+  spawnSync('mkfifo', ['pipe'], { cwd });
+  start(['dump', 'a.emevd', '-o', 'pipe'], cwd);
+  expect(await readFile(join(cwd, 'pipe'), 'utf8')).toBe(expected);
+
+  symlinkSync('old', join(cwd, 'link'));
+  const dumpToLink = (...rest) => unspool(['dump', 'a.emevd', '-o', 'link', ...rest], { cwd });
+  expect(dumpToLink().stderr).toBe('unspool: link exists; use --force\n');
+  expect([dumpToLink('-f').status, readFileSync(join(cwd, 'old'), 'utf8')]).toEqual([0, expected]);
 });
 
 test('--skip-existing resumes a run', () => {

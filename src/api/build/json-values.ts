@@ -58,6 +58,11 @@ export class JsonValues {
     this.#listener = listener;
   }
 
+  /** The number of the line that the next text goes on. */
+  get line(): number {
+    return this.#line + 1;
+  }
+
   push(text: string): void {
     // The CR of a CRLF stays, since to JSON it is white space.
     const lines = text.split('\n');
@@ -65,7 +70,7 @@ export class JsonValues {
     this.#unfinishedLine = lines.pop()!;
     for (const line of lines) this.#take(line);
     if (this.#unfinishedLine.length + (this.#spread?.text.length ?? 0) > LONGEST_RECORD) {
-      throw tooLarge(`the record at line ${this.#line + 1}`, LONGEST_RECORD);
+      throw tooLarge(`the record at line ${this.line}`, LONGEST_RECORD);
     }
   }
 

@@ -47,5 +47,3 @@ class StandardStream {
 
 export const stdout = new StandardStream(1, 'stdout');
 export const stderr = new StandardStream(2, 'stderr');
-
-export const stdoutIsTerminal = (): boolean => stdout.isTerminal;
