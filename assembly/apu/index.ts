@@ -1,7 +1,7 @@
 // The SNES's sound unit. The host places RAM and registers, calls reset, and then runs slices.
 import { runEverything, beginDspSlice, endDspSlice, resetDsp } from './dsp/dsp';
-import { writeDspRegister } from './dsp/access';
-import { Product, mode } from './mode';
+import { isRedundant, writeDspRegister } from './dsp/access';
+import { Log, Product, mode } from './mode';
 import { Trap, resetTraps } from './ram';
 import { cpu } from './smp/cpu';
 import { runCpu } from './smp/idle';
@@ -42,9 +42,10 @@ export function missedAudio(): bool {
   return mode.missedAudio;
 }
 
-export function beginSlice(frames: i32, product: Product): void {
+export function beginSlice(frames: i32, product: Product, log: Log): void {
   slice.frames = frames;
   mode.product = product;
+  mode.log = log;
   writeLog.count = 0;
   beginDspSlice();
 }
@@ -52,8 +53,9 @@ export function beginSlice(frames: i32, product: Product): void {
 /** A write from the host, at the start of a frame of the current slice. */
 export function writeDsp(frame: i32, register: i32, value: i32): void {
   const clock = frame << FRAME_SHIFT;
+  register &= 0x7f;
   runCpu(clock);
-  writeDspRegister(clock, register & 0x7f, value);
+  if (!isRedundant(register, value)) writeDspRegister(clock, register, value);
 }
 
 export function finishSlice(): i32 {

@@ -7,6 +7,7 @@ import { END_FLAG } from './brr';
 import { runEcho, runEverything, runVoices } from './dsp';
 import { echoMayReach } from './echo';
 import { clearEndx, updateEndx } from './endx';
+import { listMasterVolumes } from './mixer';
 import { Register, VoiceRegister, register, setRegister } from './registers';
 import { ALL_VOICES, VOICE_COUNT, voiceAt } from './voice';
 import { watch, watchAfterWrite, watchEcho, watchVoice, watchVoices } from './watch';
@@ -17,33 +18,38 @@ function isVoiceStatus(address: i32): bool {
   return (address & 0x0e) == VoiceRegister.ENVX;
 }
 
+/** The registers that the DSP writes itself. */
+@inline
+export function isStatus(address: i32): bool {
+  return isVoiceStatus(address) || address == Register.ENDX;
+}
+
 /** Makes a register true at `clock`. Returns until when it stays so, unless the CPU acts. */
 export function updateDspRegister(clock: i32, address: i32): i32 {
   if (!mode.shortcuts) runEverything(clock);
-  if (!isVoiceStatus(address) && address != Register.ENDX) return NEVER;
+  if (!isStatus(address)) return NEVER;
   if (watch.wasEverTangled && !mode.makesAudio) mode.missedAudio = true;
   if (address == Register.ENDX) return updateEndx(clock);
   runVoices(1 << (address >> 4), clock);
   return clock;
 }
 
-/** Returns whether the write can have had any effect. Most rewrite the value that was there. */
+/** Most writes are of the value that was there, which does nothing unless it is a command. */
 @inline
-export function writeDspRegister(clock: i32, address: i32, value: i32): bool {
-  const isCommand =
-    isVoiceStatus(address) || address == Register.ENDX || (address == Register.KON && value != 0);
-  if (value == register(address) && !isCommand && mode.shortcuts) return false;
-  changeRegister(clock, address, value);
-  return true;
+export function isRedundant(address: i32, value: i32): bool {
+  if (value != register(address)) return false;
+  return !isStatus(address) && (address != Register.KON || !value);
 }
 
-function changeRegister(clock: i32, address: i32, value: i32): void {
+/** Returns until when making the same write again would do nothing. */
+export function writeDspRegister(clock: i32, address: i32, value: i32): i32 {
   if (!mode.shortcuts) runEverything(clock);
+  if (address == Register.ENDX) return clearEndx(clock);
   if ((address & 15) <= VoiceRegister.GAIN) changeVoiceRegister(clock, address, value);
   else if (isVoiceStatus(address)) overwriteStatus(clock, address, value);
-  else if (address == Register.ENDX) clearEndx(clock);
   else if (address == Register.KON) keyOn(clock, value);
   else changeSharedRegister(clock, address, value);
+  return clock;
 }
 
 function changeVoiceRegister(clock: i32, address: i32, value: i32): void {
@@ -102,7 +108,7 @@ function changeSharedRegister(clock: i32, address: i32, value: i32): void {
       break;
     case Register.MVOLL:
     case Register.MVOLR:
-      runEverything(clock);
+      listMasterVolumes(clock);
       setRegister(address, value);
       break;
     default:

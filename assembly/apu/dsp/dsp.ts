@@ -11,7 +11,7 @@ import {
   stepEcho,
 } from './echo';
 import { canRunEchoSpan, runEchoSpan } from './echo-span';
-import { rebaseMixer, resetMixer, runMixer } from './mixer';
+import { beginMixerSlice, runMixer } from './mixer';
 import { rebaseNoise, resetNoise, runNoise } from './noise';
 import { Register } from './registers';
 import {
@@ -27,9 +27,7 @@ import {
 } from './voice';
 import { canRunSpan, runSpan } from './voice-span';
 import { lastClockOf, resetSteps, stepTurn } from './voice-steps';
-import { resetWatch, watch } from './watch';
-
-export { watchNewSlice as beginDspSlice } from './watch';
+import { resetWatch, watch, watchNewSlice } from './watch';
 
 /** Fewer frames than this are quicker to step. */
 const SHORTEST_SPAN = 2;
@@ -40,15 +38,18 @@ export function resetDsp(): void {
   resetSteps();
   resetNoise();
   resetEcho();
-  resetMixer();
   resetWatch();
+}
+
+export function beginDspSlice(): void {
+  beginMixerSlice();
+  watchNewSlice();
 }
 
 export function endDspSlice(): void {
   rebaseVoices();
   rebaseNoise();
   rebaseEcho();
-  rebaseMixer();
 }
 
 export function runEverything(clock: i32): void {

@@ -3,7 +3,7 @@
 import { FRAME_SHIFT, NEVER, slice } from '../time';
 import { BLOCK_GROUPS, END_FLAG } from './brr';
 import { runVoices } from './dsp';
-import { Register, setRegister } from './registers';
+import { Register, register, setRegister } from './registers';
 import { GROUP_SPAN, VOICE_COUNT, Voice, voiceAt } from './voice';
 import { blocksBeforeEnd } from './watch';
 
@@ -17,25 +17,34 @@ export function updateEndx(clock: i32): i32 {
     const voice = voiceAt(index);
     // Only a key-on or a write clears a bit.
     if (voice.flag(Register.ENDX) && !voice.isKeyingOn) continue;
-    passEnds(voice, clock);
-    holdsUntil = min(holdsUntil, voice.noEndUntil);
+    holdsUntil = min(holdsUntil, passEnds(voice, clock));
   }
   return holdsUntil;
 }
 
-/** The write also replaces a bit that the DSP is about to show. */
-export function clearEndx(clock: i32): void {
-  for (let index = 0; index < VOICE_COUNT; index++) passEnds(voiceAt(index), clock);
+/**
+ * The write also replaces a bit that the DSP is about to show. Returns until when there is nothing
+ * to clear.
+ */
+export function clearEndx(clock: i32): i32 {
+  let holdsUntil = NEVER;
+  for (let index = 0; index < VOICE_COUNT; index++) {
+    holdsUntil = min(holdsUntil, passEnds(voiceAt(index), clock));
+  }
   for (let index = 0; index < VOICE_COUNT; index++) voiceAt(index).endx = false;
+  if (register(Register.ENDX)) holdsUntil = clock;
   setRegister(Register.ENDX, 0);
+  return holdsUntil;
 }
 
-
+/** Runs the voice past any end before `clock`, and returns the earliest that the next can come. */
 @inline
-function passEnds(voice: Voice, clock: i32): void {
-  if (clock < voice.noEndUntil) return;
-  runVoices(voice.bit, clock);
-  voice.noEndUntil = earliestEnd(voice);
+function passEnds(voice: Voice, clock: i32): i32 {
+  if (clock >= voice.noEndUntil) {
+    runVoices(voice.bit, clock);
+    voice.noEndUntil = earliestEnd(voice);
+  }
+  return voice.noEndUntil;
 }
 
 function earliestEnd(voice: Voice): i32 {

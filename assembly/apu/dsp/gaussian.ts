@@ -2,7 +2,7 @@
 // choose the weights. Each product is rounded down on its own; the first three wrap as they are
 // added, and the last saturates.
 import { SAMPLES } from './brr';
-import { clamp16, dropLowBit, zipHigh, zipLow } from './lanes';
+import { clamp16, joinHalves } from './lanes';
 
 /** Half of the curve in the chip's ROM, in 2048ths. */
 // prettier-ignore
@@ -75,54 +75,48 @@ for (let fraction = 0; fraction < 256; fraction++) {
 
 @inline
 function products(position: u32): v128 {
-  const inputs = v128.load64_splat(SAMPLES + ((position >> 12) << 1));
-  const weights = v128.load(position & 0xff0, SPREAD_WEIGHTS);
-  return i32x4.shr_s(i32x4.dot_i16x8_s(inputs, weights), 11);
+  const inputs = v128.load64_splat((position >> 11) & ~1, SAMPLES);
+  return i32x4.dot_i16x8_s(inputs, v128.load(position & 0xff0, SPREAD_WEIGHTS));
 }
 
-/** The products of taps 0, 2, 1 and 3 at one position, then at another. */
+/** Taps 0, 2, 1 and 3, each at two positions. */
 @inline
 function productsOfPair(first: i32, second: i32): v128 {
-  return i16x8.narrow_i32x4_s(products(first), products(second));
+  return joinHalves(products(first), products(second), 11);
 }
 
-/** Eight samples, from the products of the pairs (0, 1), (2, 3), (4, 5) and (6, 7). */
+/** Transposes four pairs, so that each vector has one tap, and adds those. */
 @inline
 function sumProducts(pair0: v128, pair1: v128, pair2: v128, pair3: v128): v128 {
-  // A transposition: two rounds of zips leave each half of a vector with one tap of four samples.
-  const evensA = zipLow(pair0, pair1);
-  const oddsA = zipHigh(pair0, pair1);
-  const evensB = zipLow(pair2, pair3);
-  const oddsB = zipHigh(pair2, pair3);
-  const taps02A = zipLow(evensA, oddsA);
-  const taps13A = zipHigh(evensA, oddsA);
-  const taps02B = zipLow(evensB, oddsB);
-  const taps13B = zipHigh(evensB, oddsB);
+  const taps02A = i32x4.shuffle(pair0, pair1, 0, 4, 1, 5);
+  const taps13A = i32x4.shuffle(pair0, pair1, 2, 6, 3, 7);
+  const taps02B = i32x4.shuffle(pair2, pair3, 0, 4, 1, 5);
+  const taps13B = i32x4.shuffle(pair2, pair3, 2, 6, 3, 7);
   const tap0 = i64x2.shuffle(taps02A, taps02B, 0, 2);
   const tap2 = i64x2.shuffle(taps02A, taps02B, 1, 3);
   const tap1 = i64x2.shuffle(taps13A, taps13B, 0, 2);
   const tap3 = i64x2.shuffle(taps13A, taps13B, 1, 3);
-  return dropLowBit(i16x8.add_sat_s(i16x8.add(i16x8.add(tap0, tap1), tap2), tap3));
+  return i16x8.add_sat_s(i16x8.add(i16x8.add(tap0, tap1), tap2), tap3);
 }
 
-// These two read SAMPLES, and store whole vectors.
+// These two read SAMPLES, and give frames 0 4 1 5 2 6 3 7, with the low bit still to be dropped.
 
-export function interpolateSteady(position: i32, pitch: i32, count: i32, output: usize): void {
-  for (; count > 0; count -= 8, output += 16, position += pitch) {
-    const pair0 = productsOfPair(position, (position += pitch));
-    const pair1 = productsOfPair((position += pitch), (position += pitch));
-    const pair2 = productsOfPair((position += pitch), (position += pitch));
-    const pair3 = productsOfPair((position += pitch), (position += pitch));
-    v128.store(output, sumProducts(pair0, pair1, pair2, pair3));
-  }
+@inline
+export function interpolateSteady(position: i32, pitch: i32): v128 {
+  const fourLater = pitch << 2;
+  const pair0 = productsOfPair(position, position + fourLater);
+  const pair1 = productsOfPair((position += pitch), position + fourLater);
+  const pair2 = productsOfPair((position += pitch), position + fourLater);
+  const pair3 = productsOfPair((position += pitch), position + fourLater);
+  return sumProducts(pair0, pair1, pair2, pair3);
 }
 
-export function interpolateListed(positions: usize, count: i32, output: usize): void {
-  for (; count > 0; count -= 8, output += 16, positions += 32) {
-    const pair0 = productsOfPair(load<i32>(positions), load<i32>(positions, 4));
-    const pair1 = productsOfPair(load<i32>(positions, 8), load<i32>(positions, 12));
-    const pair2 = productsOfPair(load<i32>(positions, 16), load<i32>(positions, 20));
-    const pair3 = productsOfPair(load<i32>(positions, 24), load<i32>(positions, 28));
-    v128.store(output, sumProducts(pair0, pair1, pair2, pair3));
-  }
+
+@inline
+export function interpolateListed(positions: usize): v128 {
+  const pair0 = productsOfPair(load<i32>(positions), load<i32>(positions, 16));
+  const pair1 = productsOfPair(load<i32>(positions, 4), load<i32>(positions, 20));
+  const pair2 = productsOfPair(load<i32>(positions, 8), load<i32>(positions, 24));
+  const pair3 = productsOfPair(load<i32>(positions, 12), load<i32>(positions, 28));
+  return sumProducts(pair0, pair1, pair2, pair3);
 }

@@ -39,10 +39,11 @@ export function zipLow(even: v128, odd: v128): v128 {
   return i16x8.shuffle(even, odd, 0, 8, 1, 9, 2, 10, 3, 11);
 }
 
-
+/** Shifts two vectors of 32-bit products down, and wraps them into the even and the odd lanes. */
 @inline
-export function zipHigh(even: v128, odd: v128): v128 {
-  return i16x8.shuffle(even, odd, 4, 12, 5, 13, 6, 14, 7, 15);
+export function joinHalves(even: v128, odd: v128, shift: i32): v128 {
+  const low = i32x4.shr_u(even, shift);
+  return i16x8.shuffle(low, i32x4.shl(odd, 16 - shift), 0, 9, 2, 11, 4, 13, 6, 15);
 }
 
 const PIN = memory.data(16, 16);

@@ -1,9 +1,9 @@
 // The last stage: the voices' sum at master volume, plus the echo.
 import { Product, mode } from '../mode';
-import { FRAME_SHIFT, frameAt, slice } from '../time';
+import { BUFFER_FRAMES, frameAt } from '../time';
 import { ECHO_OUTPUT } from './echo';
-import { STEREO_SHIFT, fillVectors, pinned, scale, stereoSplat } from './lanes';
-import { Flg, Register, register, signedRegister } from './registers';
+import { STEREO_SHIFT, fillVectors, pinned, scale, zipLow } from './lanes';
+import { Flg, Register, register } from './registers';
 import { STEREO_BUFFER_SIZE, STEREO_OUTPUTS, VOICE_COUNT } from './voice';
 
 const LEFT_PHASE = 26;
@@ -14,63 +14,81 @@ export const STEM_SIZE = STEREO_BUFFER_SIZE;
 /** The voices, then the echo. */
 export const STEMS = memory.data((VOICE_COUNT + 1) * STEM_SIZE, 16);
 
+/** The master volume of each frame, so that a change to it makes nothing catch up. */
+const LEFT_VOLUMES = memory.data(BUFFER_FRAMES, 16);
+const RIGHT_VOLUMES = memory.data(BUFFER_FRAMES, 16);
+
 
 @unmanaged
 class Mixer {
   frame: i32;
-  /** The mixer stopped between the two channels, with the left volume already read. */
-  isHalfDone: bool;
-  leftVolume: i32;
+  /** The first frames whose volumes are not listed yet. */
+  leftFrame: i32;
+  rightFrame: i32;
 }
 
 const mixer = changetype<Mixer>(memory.data(offsetof<Mixer>()));
 
-export function resetMixer(): void {
-  mixer.frame = 0;
-  mixer.isHalfDone = false;
+export function beginMixerSlice(): void {
+  mixer.frame = mixer.leftFrame = mixer.rightFrame = 0;
 }
 
-export function rebaseMixer(): void {
-  mixer.frame -= slice.frames;
+export function listMasterVolumes(clock: i32): void {
+  mixer.leftFrame = list(LEFT_VOLUMES, mixer.leftFrame, frameAt(clock, LEFT_PHASE), Register.MVOLL);
+  mixer.rightFrame = list(
+    RIGHT_VOLUMES,
+    mixer.rightFrame,
+    frameAt(clock, RIGHT_PHASE),
+    Register.MVOLR,
+  );
+}
+
+
+@inline
+function list(volumes: usize, first: i32, end: i32, address: Register): i32 {
+  fillVectors(volumes + first, end - first, i8x16.splat(<i8>register(address)));
+  return end;
 }
 
 /** The voices and the echo must have reached `clock`. */
 export function runMixer(clock: i32): void {
-  const end = frameAt(clock, RIGHT_PHASE);
-  if (mixer.isHalfDone) {
-    if (end <= mixer.frame) return;
-    mixTo(mixer.frame + 1);
-  }
-  mixer.leftVolume = signedRegister(Register.MVOLL);
-  if (end > mixer.frame) mixTo(end);
-  mixer.isHalfDone = clock > (mixer.frame << FRAME_SHIFT) + LEFT_PHASE;
-}
-
-function mixTo(end: i32): void {
+  listMasterVolumes(clock);
   const first = mixer.frame << STEREO_SHIFT;
-  const bytes = (end - mixer.frame) << STEREO_SHIFT;
-  mixer.frame = end;
+  const end = (mixer.frame = mixer.rightFrame) << STEREO_SHIFT;
   const audible = pinned(i16x8.splat(register(Register.FLG) & Flg.Mute ? 0 : -1));
-  const rightVolume = signedRegister(Register.MVOLR);
-  const volumes = pinned(v128.and(stereoSplat(mixer.leftVolume, rightVolume), audible));
-  if (mode.product == Product.Stems) writeStems(first, first + bytes, volumes, audible);
-  else if (mode.makesAudio) {
-    for (let at = first; at < first + bytes; at += 16) {
-      const echo = v128.and(v128.load(at, ECHO_OUTPUT), audible);
-      v128.store(at, i16x8.add_sat_s(scale(sumVoices(at, false), volumes, 7), echo), MIX);
-    }
+  if (mode.product == Product.Mix) writeMix(first, end, audible);
+  else if (mode.product == Product.Stems) writeStems(first, end, audible);
+}
+
+function writeMix(first: i32, end: i32, audible: v128): void {
+  for (let at = first; at < end; at += 16) {
+    const mix = i16x8.add_sat_s(
+      atMasterVolume(sumVoices(at, false), at),
+      v128.load(at, ECHO_OUTPUT),
+    );
+    v128.store(at, v128.and(mix, audible), MIX);
   }
 }
 
-function writeStems(first: i32, end: i32, volumes: v128, audible: v128): void {
-  for (let stem = 0; stem < VOICE_COUNT * STEM_SIZE; stem += STEM_SIZE) {
-    for (let at = stem + first; at < stem + end; at += 16) {
-      v128.store(at, scale(v128.load(at, STEREO_OUTPUTS), volumes, 7), STEMS);
-    }
-  }
+function writeStems(first: i32, end: i32, audible: v128): void {
   for (let at = first; at < end; at += 16) {
+    for (let stem = at; stem < VOICE_COUNT * STEM_SIZE; stem += STEM_SIZE) {
+      v128.store(
+        stem,
+        v128.and(atMasterVolume(v128.load(stem, STEREO_OUTPUTS), at), audible),
+        STEMS,
+      );
+    }
     v128.store(at, v128.and(v128.load(at, ECHO_OUTPUT), audible), STEMS + VOICE_COUNT * STEM_SIZE);
   }
+}
+
+
+@inline
+function atMasterVolume(frames: v128, at: i32): v128 {
+  const frame = at >> STEREO_SHIFT;
+  const volumes = zipLow(v128.load8x8_s(frame, LEFT_VOLUMES), v128.load8x8_s(frame, RIGHT_VOLUMES));
+  return scale(frames, volumes, 7);
 }
 
 /** All ones or all zeros for each voice. */

@@ -9,11 +9,10 @@ import {
   decodeSamples, isFinal,
 } from './brr';
 import { LEVELS, RELEASE_STEP, runEnvelope } from './envelope';
-import { interpolateListed, interpolateSteady } from './gaussian';
-import { STEREO_SHIFT, dropLowBit, fillVectors, pinned, scale, zipHigh, zipLow } from './lanes';
-import { NOISE } from './noise';
+import { STEREO_SHIFT, fillVectors } from './lanes';
 import { Flg, Register, VoiceRegister, register, setRegister } from './registers';
 import { GROUP_SPAN, LAST_POSITION, Phase, Voice, loopBlockOf, modulate } from './voice';
+import { outputOf, renderSpan } from './voice-output';
 
 const GROUP_SHIFT = 14;
 
@@ -60,20 +59,16 @@ export function runSpan(voice: Voice, count: i32): void {
 /** Runs the envelope, and makes as much of the output as anything needs. */
 @inline
 function sound(voice: Voice, count: i32): void {
-  const modulates = (register(Register.PMON) & (voice.bit << 1)) != 0;
-  if (voice.isReleased || runEnvelope(voice, count) == 0) {
-    fillSilence(voice, count, modulates);
-    voice.setRegister(VoiceRegister.ENVX, 0);
-    voice.setRegister(VoiceRegister.OUTX, 0);
-    return;
-  }
+  const hasLevel = !voice.isReleased && runEnvelope(voice, count) != 0;
+  const hasVolume = mode.makesAudio && (voice.volume(0) | voice.volume(1)) != 0;
+  if (hasLevel && (hasVolume || voice.modulates)) renderSpan(voice, count, POSITIONS);
+  else fillSilence(voice, count);
+
   const last = count - 1;
-  const isHeard = modulates || (mode.makesAudio && (voice.volume(0) | voice.volume(1)) != 0);
-  if (!isHeard) fillSilence(voice, count, false);
-  // With nobody listening, OUTX still needs the last sample.
-  render(voice, isHeard ? 0 : last, count);
-  voice.setRegister(VoiceRegister.ENVX, load<u16>(last << 1, LEVELS) >> 4);
-  voice.setRegister(VoiceRegister.OUTX, load<i16>(voice.monoAt(voice.frame + last)) >> 8);
+  const level: i32 = hasLevel ? load<u16>(last << 1, LEVELS) : 0;
+  const output = outputOf(voice, voice.frame + last, SAMPLES, positionAt(voice, last), level);
+  voice.setRegister(VoiceRegister.ENVX, level >> 4);
+  voice.setRegister(VoiceRegister.OUTX, output >> 8);
 }
 
 
@@ -152,40 +147,8 @@ function decodeNextBlocks(voice: Voice, header: i32, done: i32, wanted: i32): i3
 
 
 @inline
-function fillSilence(voice: Voice, count: i32, modulates: bool): void {
+function fillSilence(voice: Voice, count: i32): void {
   const silence = i16x8.splat(0);
   if (mode.makesAudio) fillVectors(voice.stereoAt(voice.frame), count << STEREO_SHIFT, silence);
-  if (modulates) fillVectors(voice.monoAt(voice.frame), count << 1, silence);
-}
-
-function render(voice: Voice, first: i32, end: i32): void {
-  const frame = voice.frame + first;
-  const count = end - first;
-  const mono = voice.monoAt(frame);
-  if (voice.isNoise) memory.copy(mono, NOISE + (frame << 1), count << 1);
-  else if (voice.isModulated) interpolateListed(POSITIONS + (first << 2), count, mono);
-  else interpolateSteady(positionAt(voice, first), voice.pitch, count, mono);
-  amplify(mono, LEVELS + (first << 1), count, voice.stereoAt(frame), voice);
-}
-
-/** Applies the envelope in place, and then the volumes on the way to `stereo`. */
-function amplify(mono: usize, levels: usize, count: i32, stereo: usize, voice: Voice): void {
-  const leftVolume = pinned(i16x8.splat(<i16>voice.volume(0)));
-  const rightVolume = pinned(i16x8.splat(<i16>voice.volume(1)));
-  for (; count > 0; count -= 8, mono += 16, levels += 16, stereo += 32) {
-    const outputs = applyLevels(v128.load(mono), v128.load(levels));
-    const left = scale(outputs, leftVolume, 7);
-    const right = scale(outputs, rightVolume, 7);
-    v128.store(mono, outputs);
-    v128.store(stereo, zipLow(left, right));
-    v128.store(stereo, zipHigh(left, right), 16);
-  }
-}
-
-/** `(sample * level) >> 11`: a rounding multiply, less the half that it added where there was one. */
-@inline
-function applyLevels(samples: v128, levels: v128): v128 {
-  const rounded = i16x8.q15mulr_sat_s(samples, i16x8.shl(levels, 4));
-  const excess = i16x8.shr_u(i16x8.shl(i16x8.mul(samples, levels), 5), 15);
-  return dropLowBit(i16x8.sub(rounded, excess));
+  if (voice.modulates) fillVectors(voice.monoAt(voice.frame), count << 1, silence);
 }

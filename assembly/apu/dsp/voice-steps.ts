@@ -4,13 +4,12 @@ import { peek, peekWord } from '../ram';
 import { FRAME_SHIFT, slice } from '../time';
 import { BLOCK_SIZE, END_FLAG, HISTORY_BYTES, decodeSamples, isFinal } from './brr';
 import { stepEnvelope } from './envelope';
-import { interpolate } from './gaussian';
-import { NOISE } from './noise';
 import { Flg, Register, VoiceRegister, register, setRegister } from './registers';
 // prettier-ignore
 import {
   GROUP_SPAN, LAST_POSITION, Phase, VOICE_COUNT, Voice, entryOf, modulate, voiceAt,
 } from './voice';
+import { outputOf } from './voice-output';
 
 const enum Step {
   LatchModulation,
@@ -158,13 +157,7 @@ function showStatus(voice: Voice, due: i32): void {
 
 function makeSample(voice: Voice): void {
   if (voice.keyOnDelay) continueKeyOn(voice);
-  let output = 0;
-  if (voice.level) {
-    const sample: i32 = voice.isNoise
-      ? load<i16>(voice.frame << 1, NOISE)
-      : interpolate(voice.history, voice.position);
-    output = ((sample * voice.level) >> 11) & ~1;
-  }
+  const output = outputOf(voice, voice.frame, voice.history, voice.position, voice.level);
   voice.output = output;
   voice.outputLevel = voice.level;
   store<i16>(voice.monoAt(voice.frame), output);

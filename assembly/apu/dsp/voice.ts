@@ -132,6 +132,11 @@ export class Voice {
     return (register(Register.PMON) & this.bit & ~1) != 0;
   }
 
+  /** Whether the next voice's pitch follows this one's output. */
+  @inline get modulates(): bool {
+    return (register(Register.PMON) & (this.bit << 1)) != 0;
+  }
+
 
   @inline get isKeyingOn(): bool {
     return this.keyOnPending || this.keyOn || this.keyOnDelay > 0;

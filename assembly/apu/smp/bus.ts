@@ -55,14 +55,22 @@ function readTrapped(address: i32, clock: i32): i32 {
 }
 
 function writeTrapped(address: i32, value: i32, clock: i32): void {
-  const traps = trapsAt(address);
-  if (!((traps & ~(Trap.Io | Trap.BootRom)) | readersAt(address))) poke(address, value);
-  else if (writeWatchedRam(address, value, clock)) repeatsUntil(clock);
-  if (traps & Trap.Io) writeIo(address, value, clock);
+  writeThroughTraps(address, value, clock);
 }
 
 function putTrapped(address: i32, value: i32, clock: i32): void {
   // Only the timers notice a read.
-  if (address >= 0xfd && trapsAt(address) & Trap.Io) readIo(address, clock - 1);
-  writeTrapped(address, value, clock);
+  if (address >= 0xfd) {
+    if (trapsAt(address) & Trap.Io) readTrapped(address, clock - 1);
+  }
+  writeThroughTraps(address, value, clock);
+}
+
+
+@inline
+function writeThroughTraps(address: i32, value: i32, clock: i32): void {
+  const traps = trapsAt(address);
+  if (!((traps & ~(Trap.Io | Trap.BootRom)) | readersAt(address))) poke(address, value);
+  else if (writeWatchedRam(address, value, clock)) repeatsUntil(clock);
+  if (traps & Trap.Io) writeIo(address, value, clock);
 }

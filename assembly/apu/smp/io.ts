@@ -1,7 +1,7 @@
 // The I/O page, $F0-$FF. TEST ($F0) is not modelled: any value but its default can hang the chip.
-import { updateDspRegister, writeDspRegister } from '../dsp/access';
+import { isRedundant, isStatus, updateDspRegister, writeDspRegister } from '../dsp/access';
 import { register } from '../dsp/registers';
-import { mode } from '../mode';
+import { Log, mode } from '../mode';
 import { Trap, changeTraps, peek } from '../ram';
 import { BUFFER_FRAMES, FRAME_SHIFT } from '../time';
 import { noteWait, repeatsUntil } from './idle';
@@ -81,12 +81,16 @@ export function resetIo(): void {
   mapBootRom(control);
 }
 
+
+@inline
 export function readIo(address: i32, clock: i32): i32 {
   if (address >= Io.Output0) return readTimer(address - Io.Output0, clock);
   if (address == Io.DspData) return readDsp(valueAt(Io.DspAddress) & 0x7f, clock);
   return address >= Io.DspAddress && address < Io.Target0 ? valueAt(address) : 0;
 }
 
+
+@inline
 export function writeIo(address: i32, value: i32, clock: i32): void {
   if (address == Io.DspAddress) {
     setValue(address, value);
@@ -118,10 +122,16 @@ function readDsp(address: i32, clock: i32): i32 {
   return register(address);
 }
 
+
+@inline
 function writeDsp(address: i32, value: i32, clock: i32): void {
   if (address >= 0x80) return;
-  if (mode.logsWrites) writeLog.add(clock, address, value);
-  if (writeDspRegister(clock, address, value) || mode.logsWrites) repeatsUntil(clock);
+  const matters = !isRedundant(address, value);
+  if (mode.log == Log.AllWrites || (matters && mode.log == Log.Changes && !isStatus(address))) {
+    writeLog.add(clock, address, value);
+    repeatsUntil(clock);
+  }
+  if (matters || !mode.shortcuts) repeatsUntil(writeDspRegister(clock, address, value));
 }
 
 function writeControl(value: i32, clock: i32): void {

@@ -1,11 +1,30 @@
 // Addressing modes, and the shapes of access that several instructions share.
-import { peek } from '../ram';
+import { RAM, peek } from '../ram';
 import { Op, calculate, compare } from './alu';
 import { put, read, write } from './bus';
 import { cpu, registers, wordNz } from './cpu';
 import { noteFarChange } from './idle';
 
 const STACK_PAGE = 0x100;
+
+// The bytes after the opcode at `at`, and both together.
+
+@inline
+export function first(at: i32): i32 {
+  return load<u8>(at, RAM + 1);
+}
+
+
+@inline
+export function second(at: i32): i32 {
+  return load<u8>(at, RAM + 2);
+}
+
+
+@inline
+export function word(at: i32): i32 {
+  return load<u16>(at, RAM + 1);
+}
 
 
 @inline
@@ -19,10 +38,10 @@ export function indexed(address: i32, index: i32): i32 {
   return (address + index) & 0xffff;
 }
 
-/** A branch's target. */
+/** A branch's target, from the signed byte at `at`. */
 @inline
-export function jump(pc: i32, distance: i32): i32 {
-  return (pc + <i8>distance) & 0xffff;
+export function jump(pc: i32, at: i32): i32 {
+  return (pc + load<i8>(at, RAM)) & 0xffff;
 }
 
 /** A word in the direct page, whose low and high bytes are read at the given cycles. */
@@ -33,22 +52,26 @@ export function directWord(offset: i32, lowEarly: i32, highEarly: i32): i32 {
 }
 
 /** [d+X], for an instruction that reads. */
-@inline
 export function pointer(offset: i32): i32 {
   return directWord(offset, 2, 1);
 }
 
 /** [d]+Y, for an instruction that reads. */
-@inline
 export function pointerPlus(offset: i32, y: i32): i32 {
   return indexed(pointer(offset), y);
 }
 
 /** A jump's target, read in the last two cycles. */
-@inline
 export function vector(address: i32): i32 {
   const low = read(address, 1);
   return low | (read(indexed(address, 1)) << 8);
+}
+
+/** MOVW to the direct page. */
+@inline
+export function putWord(offset: i32, low: i32, high: i32): void {
+  put(direct(offset), low, 1);
+  write(direct(offset + 1), high);
 }
 
 /** For an address that may lie outside the two direct pages. */
@@ -74,8 +97,6 @@ export function modify(op: Op, offset: i32, operand: i32 = 0): i32 {
   return result;
 }
 
-
-@inline
 export function modifyFar(op: Op, address: i32, operand: i32 = 0): i32 {
   const result = calculate(op, read(address, 1), operand);
   writeFar(address, result);
@@ -83,7 +104,6 @@ export function modifyFar(op: Op, address: i32, operand: i32 = 0): i32 {
 }
 
 /** CMP of memory with a value that was read first. */
-@inline
 export function compareWith(offset: i32, operand: i32): i32 {
   return compare(read(direct(offset), 1), operand);
 }
@@ -97,8 +117,6 @@ export function increment(offset: i32, amount: i32, early: i32 = 0): i32 {
   return result;
 }
 
-
-@inline
 export function incrementFar(address: i32, amount: i32): i32 {
   const result = (read(address, 1) + amount) & 0xff;
   writeFar(address, result);
@@ -106,7 +124,6 @@ export function incrementFar(address: i32, amount: i32): i32 {
 }
 
 /** INCW and DECW. Returns `nz`. */
-@inline
 export function incrementWord(offset: i32, amount: i32): i32 {
   const low = read(direct(offset), 3) + amount;
   write(direct(offset), low & 0xff, 2);
@@ -114,7 +131,6 @@ export function incrementWord(offset: i32, amount: i32): i32 {
 }
 
 /** TSET1 and TCLR1, which read twice. Returns `nz`. */
-@inline
 export function testAndChange(address: i32, a: i32, sets: bool): i32 {
   const value = read(address, 2);
   putFar(address, sets ? value | a : value & ~a);
@@ -129,13 +145,10 @@ export function hasBit(offset: i32, bit: i32): bool {
 
 // A bit operand has a 13-bit address, and the bit's number above it.
 
-@inline
 export function readBit(operand: i32, early: i32 = 0): i32 {
   return (read(operand & 0x1fff, early) >> (operand >> 13)) & 1;
 }
 
-
-@inline
 export function writeBit(operand: i32, bit: i32): void {
   const others = read(operand & 0x1fff, 2) & ~(1 << (operand >> 13));
   writeFar(operand & 0x1fff, others | (bit << (operand >> 13)));
@@ -162,6 +175,13 @@ export function pop(early: i32 = 0): i32 {
 export function pushAddress(address: i32, early: i32): void {
   push((address >> 8) & 0xff, early + 1);
   push(address & 0xff, early);
+}
+
+/** Returns `target`. */
+@inline
+export function call(target: i32, returnAddress: i32, early: i32): i32 {
+  pushAddress(returnAddress, early);
+  return target;
 }
 
 

@@ -1,4 +1,4 @@
-import { CLOCKS_PER_FRAME, Product, bytesAt } from './kernel.ts';
+import { CLOCKS_PER_FRAME, Log, Product, bytesAt } from './kernel.ts';
 import { Machine } from './machine.ts';
 import {
   CPU_SIZE,
@@ -126,7 +126,7 @@ export class Apu extends Machine {
 
   #runSlice(length: number, product: Product): void {
     const { kernel } = this;
-    kernel.beginSlice(length, product);
+    kernel.beginSlice(length, product, Log.none);
     this.#scheduled.flush(kernel, this.frame, length);
     kernel.finishSlice();
   }

@@ -9,9 +9,11 @@ export const STEM_COUNT = VOICE_COUNT + 1;
 export const RAM_SIZE = 0x10000;
 export const DSP_REGISTER_COUNT = 128;
 
-/** What a slice of time produces. The numbers are those of assembly/apu/mode.ts. */
-export const Product = { writes: 0, writesAndMix: 1, mix: 2, stems: 3 } as const;
+// What a slice of time produces, and which DSP writes it lists, as in assembly/apu/mode.ts.
+export const Product = { nothing: 0, mix: 1, stems: 2 } as const;
 export type Product = (typeof Product)[keyof typeof Product];
+export const Log = { none: 0, changes: 1, all: 2 } as const;
+export type Log = (typeof Log)[keyof typeof Log];
 
 type Constant = { readonly value: number };
 
@@ -27,7 +29,7 @@ interface Exports {
   readonly SLICE_FRAMES: Constant;
   reset(shortcuts: boolean): void;
   halt(): void;
-  beginSlice(frames: number, product: Product): void;
+  beginSlice(frames: number, product: Product, log: Log): void;
   writeDsp(frame: number, register: number, value: number): void;
   /** Returns the number of writes in WRITE_LOG. */
   finishSlice(): number;

@@ -1,4 +1,4 @@
-import { Product } from './kernel.ts';
+import { Log, Product } from './kernel.ts';
 import { Machine } from './machine.ts';
 import { type Snapshot, LEAD_IN_FRAMES, loadSnapshot, readSnapshot } from './snapshot.ts';
 
@@ -11,17 +11,21 @@ export type WriteListener = (frame: number, register: number, value: number) => 
  */
 export class Tracer extends Machine {
   readonly #snapshot: Snapshot;
-  #product: Product = Product.writes;
+  readonly #log: Log;
+  #product: Product = Product.nothing;
 
-  /** Throws an InputError for a foreign or short file. `bytes` must not change while it runs. */
-  constructor(bytes: Uint8Array) {
+  /**
+   * Reports `all` writes, or only the `changes`: key-ons and new settings, which few writes are.
+   * Throws an InputError for a foreign or short file. `bytes` must not change while it runs.
+   */
+  constructor(bytes: Uint8Array, writes: 'all' | 'changes' = 'all') {
     const snapshot = readSnapshot(bytes);
     super(LEAD_IN_FRAMES);
     this.#snapshot = snapshot;
+    this.#log = Log[writes];
     loadSnapshot(this.kernel, snapshot);
   }
 
-  /** Runs for `frames` and reports every write, also those that change nothing. */
   trace(frames: number, onWrite: WriteListener): void {
     const { kernel } = this;
     const log = new Uint32Array(kernel.memory.buffer, kernel.WRITE_LOG.value);
@@ -40,13 +44,13 @@ export class Tracer extends Machine {
   }
 
   #runSlice(length: number): number {
-    this.kernel.beginSlice(length, this.#product);
+    this.kernel.beginSlice(length, this.#product, this.#log);
     return this.kernel.finishSlice();
   }
 
   /** The rare program that listens to its own echo needs the audio after all. */
   #replayWithAudio(): void {
-    this.#product = Product.writesAndMix;
+    this.#product = Product.mix;
     loadSnapshot(this.kernel, this.#snapshot);
     const sliceFrames = this.kernel.SLICE_FRAMES.value;
     for (let left = this.frame - LEAD_IN_FRAMES; left > 0; left -= sliceFrames) {

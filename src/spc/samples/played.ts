@@ -26,7 +26,7 @@ export function findInstruments(
   frames: number,
   notice: (message: string) => void,
 ): Instrument[] {
-  const tracer = new Tracer(file);
+  const tracer = new Tracer(file, 'changes');
   const { ram, dspRegisters: dsp } = tracer;
   const seen = new Set<number>();
   const instruments: Instrument[] = [];

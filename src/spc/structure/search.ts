@@ -56,7 +56,7 @@ function* follow(
   file: Uint8Array,
   startLog: (dspRegisters: Uint8Array) => NoteLog,
 ): Generator<void, Structure | ({ kind: 'rest' } & Rest), void> {
-  const tracer = new Tracer(file);
+  const tracer = new Tracer(file, 'changes');
   const { notes, write } = startLog(tracer.dspRegisters);
   let [counted, lastNote, lastOnset, sounding] = [0, 0, 0, 0];
   let nextCheck = LEAST_PROOF;
