@@ -181,28 +181,27 @@ async function pool(report, { bare, packed }, folder) {
   mkdirSync(source);
   for (const { file, bytes } of readFolder(packed ?? bare))
     writeFileSync(join(source, file), bytes);
-  const few = copies(source, 20, folder);
-  const times = await race(
-    {
-      'two workers': () => runUnspool(['dump', few, '--jobs', '2']),
-      'one worker': () => runUnspool(['dump', few, '--jobs', '1']),
-    },
-    { rounds: 3, warmUps: 0 },
-  );
-  reportTimes(report, 'EMEVD dump: 20 copies of the set', times);
 
   const rows = [];
-  for (const [count, input] of [
-    [20, few],
-    [200, copies(source, 200, folder)],
-  ]) {
+  for (const count of [20, 200]) {
+    const input = copies(source, count, folder);
+    const { one, two } = await race(
+      {
+        one: () => runUnspool(['dump', input, '--jobs', '1']),
+        two: () => runUnspool(['dump', input, '--jobs', '2']),
+      },
+      { rounds: 3, warmUps: 0 },
+    );
     const { stderr } = runNode([...REPORT_PEAK, COMMAND, 'dump', input]);
     rows.push({
       copies: count,
+      'one worker, ms': rounded(one, 0),
+      'two, ms': rounded(two, 0),
+      gain: rounded(one / two),
       'peak MB': rounded(peakMegabytes(stderr), 0),
       'behind a slow reader': rounded(await peakBehindSlowReader(input), 0),
     });
     rmSync(input, { recursive: true });
   }
-  report.table('EMEVD dump: memory', rows);
+  report.table('EMEVD dump: copies of the set', rows);
 }

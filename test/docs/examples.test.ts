@@ -1,5 +1,5 @@
 // Runs the `sh` and `js` blocks of the manual, as a user would in a clone. An example that needs
-// the user's own files is a `text` block.
+// the user's own files is a `text` block. An `mml` block is saved as tune.mml, and must build.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -9,14 +9,23 @@ import { COMMAND, corpus, listFiles, ROOT, scratch } from '../support/cli.js';
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const isMissing = (program) => spawnSync(program, ['--version']).error !== undefined;
 
-const PAGES = ['README.md', 'docs/library.md', 'docs/guides/event-scripts.md'];
+const PAGES = [
+  'README.md',
+  'docs/library.md',
+  'docs/mml.md',
+  'docs/guides/composing.md',
+  'docs/guides/event-scripts.md',
+  'docs/guides/septentrion.md',
+];
 
 /** A folder with the samples, in which `unspool` is a command and a package. */
 function clone() {
-  const folder = scratch();
+  // The link stands above the folder, since some versions of Node list what is behind a link.
+  const parent = scratch();
+  const folder = join(parent, 'clone');
   cpSync(corpus(), join(folder, 'corpora'), { recursive: true });
-  mkdirSync(join(folder, 'node_modules'));
-  symlinkSync(ROOT, join(folder, 'node_modules/unspool'), 'junction');
+  mkdirSync(join(parent, 'node_modules'));
+  symlinkSync(ROOT, join(parent, 'node_modules/unspool'), 'junction');
   return folder;
 }
 
@@ -26,17 +35,20 @@ function run({ language, code }, cwd) {
     ...process.env,
     NODE: process.execPath,
     UNSPOOL: COMMAND,
+    CODE: code,
     UNSPOOL_EMEDF: undefined,
   };
-  const [program, ...args] =
-    language === 'sh'
-      ? ['bash', '-euo', 'pipefail', '-c', define + code]
-      : [process.execPath, '--input-type=module', '-e', code];
+  const shell = (script) => ['bash', '-euo', 'pipefail', '-c', define + script];
+  const [program, ...args] = {
+    sh: shell(code),
+    mml: shell('printf %s "$CODE" > tune.mml; unspool build tune.mml -o built --force'),
+    js: [process.execPath, '--input-type=module', '-e', code],
+  }[language];
   return spawnSync(program, args, { cwd, env, encoding: 'utf8' });
 }
 
 describe.each(PAGES)('%s', (page) => {
-  const blocks = read(page).matchAll(/```(?<language>sh|js)\n(?<code>.*?)```/gs);
+  const blocks = read(page).matchAll(/```(?<language>sh|js|mml)\n(?<code>.*?)```/gs);
   const examples = Array.from(blocks, ({ groups }) => groups);
   const needsDuckDb = ({ code }) => /\bduckdb\b/.test(code);
   const needsJq = examples.some(({ code }) => /\bjq\b/.test(code));
