@@ -7,8 +7,8 @@ import { printable, toNdjson } from '../core/output.ts';
 import type { Subject } from '../emevd/analysis/compare/changes.ts';
 import { Merger } from '../emevd/analysis/compare/merge.ts';
 import type { MergeConflict, Outcome } from '../emevd/analysis/compare/merge.ts';
-import { findSharedFlags, newWrites } from '../emevd/analysis/compare/shared-flags.ts';
-import type { SharedFlags, Write } from '../emevd/analysis/compare/shared-flags.ts';
+import { SharedFlagFinder } from '../emevd/analysis/compare/shared-flags.ts';
+import type { SharedFlags } from '../emevd/analysis/compare/shared-flags.ts';
 import { isCompressed } from '../emevd/analysis/linking.ts';
 import { enclose } from '../emevd/container/dcx.ts';
 import type { Container } from '../emevd/script.ts';
@@ -84,10 +84,10 @@ export async function* merge(
 
   const folder = new OutputFolder(options);
   const originals = shelves.flatMap(({ inputs }) => inputs.map(({ path }) => path));
-  const writes: Write[][] = [];
+  const sharedFlags = new SharedFlagFinder();
   const mergeScript = async (subject: Subject): Promise<readonly MergeRecord[]> => {
     const { file, contributions } = subject;
-    if (hasRivals) writes.push(newWrites(subject));
+    if (hasRivals) sharedFlags.add(subject);
     const outcome = merger.merge(subject);
     if (outcome.conflicts.length > 0) {
       inquiry.report.fail({ path: file, message: `not written: ${summarise(outcome.conflicts)}` });
@@ -101,7 +101,7 @@ export async function* merge(
   for (const subject of merger.subjects) {
     yield* (await inquiry.attempt({ path: subject.file }, () => mergeScript(subject))) ?? [];
   }
-  yield* findSharedFlags(writes.flat());
+  yield* sharedFlags.find();
   inquiry.close();
 }
 

@@ -1,11 +1,12 @@
 import { UsageError } from '../core/errors.ts';
-import { toNdjson } from '../core/output.ts';
 import { folderOf, scriptName } from '../emevd/analysis/linking.ts';
 import { parseMap } from '../emevd/analysis/numbering.ts';
 import { noticesOn } from '../emevd/analysis/xref/notices.ts';
 import { listUse, UseGraph } from '../emevd/analysis/xref/listing.ts';
+import { toRecord, usesToNdjson } from '../emevd/analysis/xref/records.ts';
+import type { XrefUse } from '../emevd/analysis/xref/records.ts';
 import { UseFinder } from '../emevd/analysis/xref/uses.ts';
-import type { Query, XrefUse } from '../emevd/analysis/xref/uses.ts';
+import type { Query } from '../emevd/analysis/xref/uses.ts';
 import type { Paths } from './batch.ts';
 import { checkChoice, checkWholeNumber } from './checks.ts';
 import { Inquiry } from './questions/inquiry.ts';
@@ -21,6 +22,9 @@ export interface XrefOptions extends QuestionOptions {
   /** `m60_42_36_00`, or only the first numbers, as in `m11_01`. */
   readonly map?: string;
 }
+
+/** The text of so many uses stays in the processor's cache. */
+const BATCH = 256;
 
 function queryOf(options: XrefOptions): Query {
   const subjects = (['flag', 'entity', 'event', 'map'] as const).filter(
@@ -38,7 +42,7 @@ function queryOf(options: XrefOptions): Query {
   throw new UsageError(`--map must be a name such as m11_01 or m60_42_36_00, not ${options.map}`);
 }
 
-async function* usesByScript(paths: Paths, options: QuestionOptions, query: Query) {
+async function* batchesOfUses(paths: Paths, options: QuestionOptions, query: Query) {
   const inquiry = new Inquiry(options);
   const shelf = await inquiry.open(paths);
   const finder = new UseFinder(query);
@@ -53,14 +57,16 @@ async function* usesByScript(paths: Paths, options: QuestionOptions, query: Quer
     const uses = script && (await inquiry.attempt(input, () => finder.find(script)));
     if (!uses) continue;
     for (const message of noticesOn(script, uses)) inquiry.report.noticesFor(input.path)(message);
-    if (uses.length > 0) yield uses;
+    for (let at = 0; at < uses.length; at += BATCH) yield uses.slice(at, at + BATCH);
   }
   inquiry.close();
 }
 
 /** The uses of flags, entities, events and maps in `paths`, followed through calls. */
 export async function* xref(paths: Paths, options: XrefOptions = {}): AsyncIterable<XrefUse> {
-  for await (const uses of usesByScript(paths, options, queryOf(options))) yield* uses;
+  for await (const uses of batchesOfUses(paths, options, queryOf(options))) {
+    for (const use of uses) yield toRecord(use);
+  }
 }
 
 /** The same as NDJSON, as a listing, or as a Graphviz graph: by default, that of all calls. */
@@ -73,9 +79,10 @@ export async function* xrefText(
   const query = queryOf(options);
   const graph = to === 'dot' ? new UseGraph() : undefined;
   const subject = query.subject ?? (graph && 'event');
-  for await (const uses of usesByScript(paths, options, { ...query, subject })) {
-    if (to === 'ndjson') yield toNdjson(uses);
-    else yield graph ? graph.add(uses) : uses.map(listUse).join('');
+  for await (const uses of batchesOfUses(paths, options, { ...query, subject })) {
+    if (to === 'ndjson') yield usesToNdjson(uses);
+    else if (graph) yield graph.add(uses.map(toRecord));
+    else yield uses.map(toRecord).map(listUse).join('');
   }
   if (graph) yield graph.finish();
 }

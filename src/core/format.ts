@@ -3,7 +3,7 @@
 import type { InputError, Place } from './errors.ts';
 import type { InputRecord } from './fields.ts';
 
-export type KernelName = 'apu' | 'emevd' | 'lz';
+export type KernelName = 'apu' | 'emevd' | 'lz' | 'xref';
 export type Awaitable<T> = T | Promise<T>;
 
 /** The bytes of one input. */

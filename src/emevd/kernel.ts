@@ -34,7 +34,7 @@ function refuse(reason: number, offset: number): never {
 }
 
 /** Copies bytes into the kernel's memory, and returns their address. */
-export function copyIn(kernel: Kernel, bytes: Uint8Array): number {
+export function copyIn(kernel: Pick<Kernel, 'allocate' | 'memory'>, bytes: Uint8Array): number {
   const address = kernel.allocate(bytes.length);
   new Uint8Array(kernel.memory.buffer).set(bytes, address);
   return address;

@@ -11,6 +11,8 @@ import {
 } from './script.ts';
 
 export interface StoredScript extends Script {
+  readonly events: readonly StoredEvent[];
+  readonly tables: Tables;
   /** The script without its container. Two scripts with equal bytes need no closer look. */
   readonly plain: Uint8Array;
   /** The file that it was read from. */
@@ -18,18 +20,35 @@ export interface StoredScript extends Script {
 }
 
 /** Reads a script, bare or in DCX. `game` overrides the inference. */
-export async function readScript(bytes: Uint8Array, game?: Game): Promise<StoredScript> {
-  const unwrapped = await unwrap(bytes);
+export async function readScript(stored: Uint8Array, game?: Game): Promise<StoredScript> {
+  const unwrapped = await unwrap(stored);
   const { plain } = unwrapped;
-  const scan = scanScript(unwrapped, game);
+  const { kernel, header } = scanScript(unwrapped, game);
   const tables = {
     data: new DataView(plain.buffer, plain.byteOffset, plain.length),
-    instructions: scannedTable(scan.kernel, 'instructions').slice(),
-    substitutions: scannedTable(scan.kernel, 'substitutions').slice(),
+    instructions: scannedTable(kernel, 'instructions').slice(),
+    substitutions: scannedTable(kernel, 'substitutions').slice(),
   };
-  const table = scannedTable(scan.kernel, 'events');
+  const events = readEvents(scannedTable(kernel, 'events'), tables);
+  const { variant, games, links, strings, legacyPadding } = header;
+  const container = describeContainer(unwrapped, variant);
+  return {
+    variant,
+    games,
+    links,
+    strings,
+    legacyPadding,
+    container,
+    events,
+    stored,
+    plain,
+    tables,
+  };
+}
+
+function readEvents(table: Int32Array, tables: Tables): StoredEvent[] {
   const ids = new Float64Array(table.buffer, table.byteOffset);
-  const events: ScriptEvent[] = [];
+  const events: StoredEvent[] = [];
   for (let at = 0, first = 0; at < table.length; at += EVENT.words) {
     const id = ids[(at + EVENT.id) / 2]!;
     const rest = table[at + EVENT.rest]! >>> 0;
@@ -38,8 +57,7 @@ export async function readScript(bytes: Uint8Array, game?: Game): Promise<Stored
     events.push(new StoredEvent(id, rest, runningOffset, tables, first, end));
     first = end;
   }
-  const container = describeContainer(unwrapped, scan.header.variant);
-  return { ...scan.header, container, events, plain, stored: bytes };
+  return events;
 }
 
 /** The plain bytes, and copies of the kernel's tables. */
@@ -53,9 +71,10 @@ class StoredEvent implements ScriptEvent {
   readonly id: number;
   readonly rest: number;
   readonly runningOffset: boolean;
+  /** The range of its instructions in the table. */
+  readonly first: number;
+  readonly end: number;
   readonly #tables: Tables;
-  readonly #first: number;
-  readonly #end: number;
   #instructions: Instruction[] | undefined;
 
   constructor(
@@ -70,12 +89,12 @@ class StoredEvent implements ScriptEvent {
     this.rest = rest;
     this.runningOffset = runningOffset;
     this.#tables = tables;
-    this.#first = first;
-    this.#end = end;
+    this.first = first;
+    this.end = end;
   }
 
   get instructions(): readonly Instruction[] {
-    return (this.#instructions ??= readInstructions(this.#tables, this.#first, this.#end));
+    return (this.#instructions ??= readInstructions(this.#tables, this.first, this.end));
   }
 }
 

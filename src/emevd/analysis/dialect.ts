@@ -4,11 +4,14 @@ import type { Game } from '../games.ts';
 import { fits, type Layout } from '../layout.ts';
 import { builtInLayouts, opcode } from '../layouts.ts';
 import type { Instruction } from '../script.ts';
+import { remember } from './lists.ts';
 import { meaningOf, type Meaning } from './semantics.ts';
 
 export interface Definition extends Meaning {
   readonly layout: Layout;
 }
+
+type Shape = Pick<Instruction, 'bank' | 'id' | 'size'>;
 
 export class Dialect {
   static readonly #known = new Map<string, Dialect>();
@@ -21,9 +24,7 @@ export class Dialect {
   }
 
   static of(games: readonly Game[]): Dialect {
-    const key = games.join();
-    if (!Dialect.#known.has(key)) Dialect.#known.set(key, new Dialect(games));
-    return Dialect.#known.get(key)!;
+    return remember(Dialect.#known, games.join(), () => new Dialect(games));
   }
 
   /** The game, if only one is possible. */
@@ -32,7 +33,7 @@ export class Dialect {
   }
 
   /** Undefined if no layout fits, or if the candidate games disagree. */
-  define(instruction: Instruction): Definition | undefined {
+  define(instruction: Shape): Definition | undefined {
     let found: Definition | undefined;
     const readings = this.#readingsOf(instruction);
     for (let at = 0; at < readings.length; at++) {
@@ -45,12 +46,12 @@ export class Dialect {
   }
 
   /** Whether naming the game would let `define` answer. */
-  isDisputed(instruction: Instruction): boolean {
+  isDisputed(instruction: Shape): boolean {
     const readings = this.#readingsOf(instruction);
     return readings.filter(({ layout }) => fits(layout, instruction.size)).length > 1;
   }
 
-  #readingsOf({ bank, id }: Instruction): readonly Definition[] {
+  #readingsOf({ bank, id }: Shape): readonly Definition[] {
     return this.#readings.get(opcode(bank, id)) ?? this.#learn(bank, id);
   }
 

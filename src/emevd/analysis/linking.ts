@@ -12,9 +12,6 @@ const SHARED_SCRIPT = 'common_func';
 /** The events that the game starts by itself, in that order. */
 export const ENTRY_EVENTS: readonly number[] = [50, 0, 100, 150, 200, 250];
 
-/** Far above what real scripts need. */
-export const DEEPEST_CALL = 64;
-
 /** `m10_00_00_00` for `event/M10_00_00_00.emevd.dcx`, or for a link to it. */
 export function scriptName(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
@@ -36,6 +33,8 @@ export interface Site {
 export interface Callee {
   readonly owner: ScriptFile;
   readonly event: ScriptEvent;
+  /** Among its script's events. */
+  readonly position: number;
 }
 
 export class ScriptFile {
@@ -46,14 +45,17 @@ export class ScriptFile {
   readonly schema: Schema;
   /** Those of `linkNames` that were found. Whoever loads the script fills it. */
   readonly links: ScriptFile[] = [];
-  readonly #events = new Map<number, ScriptEvent>();
+  /** One for each of its events. */
+  readonly callees: readonly Callee[];
+  readonly #calleesById = new Map<number, Callee>();
 
   constructor(file: string, script: StoredScript, schema: Schema) {
     this.file = file;
     this.script = script;
     this.dialect = Dialect.of(script.games);
     this.schema = schema;
-    for (const event of script.events.toReversed()) this.#events.set(event.id, event);
+    this.callees = script.events.map((event, position) => ({ owner: this, event, position }));
+    for (const callee of this.callees.toReversed()) this.#calleesById.set(callee.event.id, callee);
   }
 
   get games(): readonly Game[] {
@@ -89,8 +91,8 @@ export class ScriptFile {
   }
 
   /** Of two events with one ID, the first. */
-  event(id: number): ScriptEvent | undefined {
-    return this.#events.get(id);
+  callee(id: number): Callee | undefined {
+    return this.#calleesById.get(id);
   }
 
   /** Undefined for an instruction that is no call. */
@@ -102,17 +104,12 @@ export class ScriptFile {
   resolve({ target, isLinked }: Aim): Callee | undefined {
     // A linked call in Elden Ring's form, put in a Sekiro script, asks for event 0. Mods that have
     // one work, so it cannot be starting the map's own.
-    const own = isLinked && ENTRY_EVENTS.includes(target) ? undefined : this.#callee(target);
+    const own = isLinked && ENTRY_EVENTS.includes(target) ? undefined : this.callee(target);
     if (own && !isLinked) return own;
     for (const link of this.links) {
-      const linked = link.#callee(target);
+      const linked = link.callee(target);
       if (linked) return linked;
     }
     return own;
-  }
-
-  #callee(id: number): Callee | undefined {
-    const event = this.event(id);
-    return event && { owner: this, event };
   }
 }

@@ -3,6 +3,7 @@
 // for the instructions that such a game has.
 import type { Game } from '../games.ts';
 import type { Instruction } from '../script.ts';
+import { remember } from './lists.ts';
 
 const GAME_LETTERS: Record<Game, string> = {
   'dark-souls-1': '1',
@@ -219,7 +220,6 @@ function readTables(game: Game): ReadonlyMap<string, Meaning> {
 }
 
 export function meaningOf(game: Game, bank: number, id: number): Meaning {
-  if (!meanings.has(game)) meanings.set(game, readTables(game));
-  const meaning = meanings.get(game)!.get(`${bank}:${id}`);
+  const meaning = remember(meanings, game, readTables).get(`${bank}:${id}`);
   return meaning ?? (isConditionBank(bank) ? { form: 'condition', test: 'other' } : {});
 }

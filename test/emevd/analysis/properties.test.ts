@@ -128,7 +128,7 @@ describe('merge', () => {
         inserted(inserted(code, second, give(200)), first, give(100)),
       ];
       const files = await Promise.all(versions.map((each) => scriptFile({ 0: each })));
-      const [base, a, b, both] = files.map((file) => file.event(0));
+      const [base, a, b, both] = files.map((file) => file.callee(0).event);
       for (const mods of [
         [a, b],
         [b, a],

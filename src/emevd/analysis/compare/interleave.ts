@@ -1,8 +1,10 @@
 // Makes one insertion of the two that mods make at one place.
-import { isCall, NO_PARAMETERS, readOperands } from '../operands.ts';
+import type { Slot } from '../../layout.ts';
 import { groupBy } from '../lists.ts';
+import { isCall } from '../operands.ts';
 import { referencesOf } from '../xref/references.ts';
 import { signatureOf, type Line, type Numbering, type Variable } from './lines.ts';
+import { symbolicBytes } from './steps.ts';
 import { commonSubsequence } from './subsequence.ts';
 
 /** Lines that stand or fall together: one line, a skip with its inside, a group with its test. */
@@ -105,9 +107,10 @@ function clash(a: readonly Line[], b: readonly Line[]): boolean {
 function settingsOf({ step, key }: Line): { subject: string; key: string }[] {
   const definition = step?.effect && step.definition;
   if (!definition || isCall(definition)) return [];
-  const operands = readOperands(step.instruction, definition, NO_PARAMETERS);
-  return referencesOf(definition).flatMap(({ subject, read }) => {
-    const named = read(operands, NaN, NaN);
-    return typeof named === 'object' ? { subject: `${subject} ${named.first}`, key } : [];
-  });
+  const bytes = symbolicBytes(step.instruction);
+  const valueOf = (slot?: Slot) => (slot ? bytes.slice(slot.offset, slot.offset + slot.size) : [0]);
+  return Array.from(referencesOf(definition), ({ subject, origin, operands: [first] }) => ({
+    subject: [subject, ...valueOf(origin), ...valueOf(first)].join(),
+    key,
+  }));
 }

@@ -18,7 +18,7 @@ interface Need {
   /** The script in which, or in whose links, it is looked for. */
   readonly from: ScriptFile;
   /** What the mod itself finds. An add-on may call an event that only another mod has. */
-  readonly callee: Callee | undefined;
+  readonly callee: Pick<Callee, 'owner' | 'event'> | undefined;
   /** False where the lines rely only on what its parameters mean. */
   readonly isCalled: boolean;
 }

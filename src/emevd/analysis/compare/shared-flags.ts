@@ -1,7 +1,8 @@
 // Flags that two mods write where the base does not: no conflict in the files, but perhaps one in
 // the game.
 import type { ScriptFile } from '../linking.ts';
-import { compareText } from '../lists.ts';
+import { compareText, remember } from '../lists.ts';
+import type { Use } from '../xref/records.ts';
 import { UseFinder } from '../xref/uses.ts';
 import type { Subject } from './changes.ts';
 
@@ -15,38 +16,41 @@ export interface SharedFlags {
   readonly mods: readonly string[];
 }
 
-export interface Write {
+interface Write {
   readonly mod: string;
   readonly file: string;
   readonly first: number;
   readonly last: number;
 }
 
-/** The flags that the mods write from events in which the base's version does not. */
-export function newWrites({ file, base, contributions }: Subject): Write[] {
-  const old = base && writesOf(base);
-  return contributions.flatMap(({ mod, file: changed }) =>
-    [...writesOf(changed)].flatMap(([key, range]) =>
-      old?.has(key) ? [] : { mod, file, ...range },
-    ),
-  );
+export class SharedFlagFinder {
+  /** One for each mod and one for the base, since a finder holds one version of the links. */
+  readonly #finders = new Map<string | undefined, UseFinder>();
+  readonly #writes: Write[] = [];
+
+  /** Notes the flags that the mods write from events in which the base's version does not. */
+  add({ file, base, contributions }: Subject): void {
+    const old = new Set(base && this.#writesIn(base).map(keyOf));
+    for (const { mod, file: changed } of contributions) {
+      const added = this.#writesIn(changed, mod).filter((use) => !old.has(keyOf(use)));
+      for (const { first, last } of added) this.#writes.push({ mod, file, first, last });
+    }
+  }
+
+  #writesIn(script: ScriptFile, mod?: string): Use[] {
+    const create = () => new UseFinder({ subject: 'flag', access: 'write' });
+    return remember(this.#finders, mod, create).find(script);
+  }
+
+  find(): SharedFlags[] {
+    return sweep(this.#writes);
+  }
 }
 
-/** By event and range. */
-function writesOf(script: ScriptFile): Map<string, Pick<Write, 'first' | 'last'>> {
-  const uses = new UseFinder({ subject: 'flag' }).find(script);
-  return new Map(
-    uses
-      .filter(({ access }) => access === 'write')
-      .map(({ event, flag, lastFlag }) => [
-        `${event} ${flag} ${lastFlag}`,
-        { first: flag!, last: lastFlag ?? flag! },
-      ]),
-  );
-}
+const keyOf = ({ place, first, last }: Use) => `${place.event} ${first} ${last}`;
 
 /** Sweeps up the flags' numbers, and gives each stretch that several mods write. */
-export function findSharedFlags(writes: readonly Write[]): SharedFlags[] {
+function sweep(writes: readonly Write[]): SharedFlags[] {
   const edges = writes
     .flatMap((write) => [
       { at: write.first, change: 1, write },

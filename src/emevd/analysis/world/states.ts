@@ -112,7 +112,7 @@ function reportGaps(world: World, owner: ScriptFile, notice: Question['notice'])
 }
 
 function nameOf(owner: ScriptFile, { event, index }: Site): string | null {
-  return namesOf(owner.schema, owner.event(event)!.instructions[index]!)?.name ?? null;
+  return namesOf(owner.schema, owner.callee(event)!.event.instructions[index]!)?.name ?? null;
 }
 
 /** A line for each entity, with its parts counted, and then for each part. */

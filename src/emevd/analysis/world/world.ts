@@ -3,7 +3,7 @@ import { InputError } from '../../../core/errors.ts';
 import type { Game } from '../../games.ts';
 import type { Instruction, ScriptEvent } from '../../script.ts';
 import { Jumps } from '../flow.ts';
-import { DEEPEST_CALL, ENTRY_EVENTS, type Callee, type ScriptFile } from '../linking.ts';
+import { ENTRY_EVENTS, type Callee, type ScriptFile } from '../linking.ts';
 import { append } from '../lists.ts';
 import type { MapNumbers } from '../numbering.ts';
 import {
@@ -24,6 +24,7 @@ import { Turn } from './turn.ts';
 // Real maps start some hundreds of events, and one that never settles takes 150,000 steps.
 const MOST_THREADS = 20_000;
 const MOST_STEPS = 5_000_000;
+const DEEPEST_CALL = 64;
 /** A cell takes as much memory as a step takes time. */
 const STEPS_PER_CELL = 20;
 
@@ -86,10 +87,10 @@ export class World {
 
   arrive(owner: ScriptFile): void {
     for (const id of ENTRY_EVENTS) {
-      const event = owner.event(id);
+      const callee = owner.callee(id);
       // Elden Ring's later entry events are ordinary ones in a script that starts them itself.
-      if (!event || this.threads.some(({ start }) => start.event === event)) continue;
-      this.#start({ owner, event, slot: 0, parameters: NO_PARAMETERS });
+      if (!callee || this.threads.some(({ start }) => start.event === callee.event)) continue;
+      this.#start({ ...callee, slot: 0, parameters: NO_PARAMETERS });
       this.#runUntil(0);
     }
     this.#runUntil(Infinity);

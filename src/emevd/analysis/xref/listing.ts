@@ -1,7 +1,7 @@
 // Uses for people: as lines of text, and as a Graphviz graph.
 import { printable } from '../../../core/output.ts';
 import type { Site } from '../linking.ts';
-import type { XrefUse } from './uses.ts';
+import type { XrefUse } from './records.ts';
 
 const describeSite = ({ file, event, index }: Site) => `${file} event ${event} #${index}`;
 

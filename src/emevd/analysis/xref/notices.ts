@@ -2,10 +2,10 @@ import type { ScriptEvent } from '../../script.ts';
 import type { ScriptFile } from '../linking.ts';
 import { listSome } from '../lists.ts';
 import { isNone } from '../operands.ts';
-import type { XrefUse } from './uses.ts';
+import { definerOf, type Use } from './records.ts';
 
 /** What keeps the uses found in a script from being all, and its calls that lead nowhere. */
-export function* noticesOn(owner: ScriptFile, uses: readonly XrefUse[]): Generator<string> {
+export function* noticesOn(owner: ScriptFile, uses: readonly Use[]): Generator<string> {
   const { script, dialect } = owner;
   const isDisputed = ({ instructions }: ScriptEvent) =>
     instructions.some((instruction) => dialect.isDisputed(instruction));
@@ -16,9 +16,11 @@ export function* noticesOn(owner: ScriptFile, uses: readonly XrefUse[]): Generat
     yield 'common_func was not found, so the uses that its calls to that script lead to are missed';
     return;
   }
-  const targets = uses.flatMap(({ access, callee, definedIn }) =>
-    access === 'start' && definedIn === null && !isNone(callee!) ? [callee] : [],
-  );
+  const targets = uses
+    .filter(
+      (use) => use.place.reference.access === 'start' && !isNone(use.first) && !definerOf(use),
+    )
+    .map(({ first }) => first);
   if (targets.length > 0) {
     yield `it starts events that neither it nor its links define: ${listSome(targets)}`;
   }

@@ -1,0 +1,187 @@
+// An instance of assembly/xref, with the scripts that it holds. The records that pass between the
+// two are those of assembly/xref/records.ts.
+import { InputError } from '../../../core/errors.ts';
+import { instantiateKernel } from '../../../wasm/kernels.ts';
+import { copyIn } from '../../kernel.ts';
+import type { Slot } from '../../layout.ts';
+import { opcode } from '../../layouts.ts';
+import { INSTRUCTION } from '../../scan.ts';
+import type { Definition, Dialect } from '../dialect.ts';
+import { ENTRY_EVENTS, type Callee, type ScriptFile } from '../linking.ts';
+import { remember } from '../lists.ts';
+import { isCall } from '../operands.ts';
+import type { Reference, UseRole } from './references.ts';
+
+interface Exports {
+  allocate(size: number): number;
+  keepAllocated(): void;
+  releaseJob(): void;
+  releaseKept(): void;
+  findUses(events: number, count: number, lowest: number, highest: number): number;
+  foundCount(): number;
+}
+
+export const FOUND = { event: 0, index: 1, reference: 2, depth: 3, first: 4, last: 5, words: 6 };
+const WORD = 4;
+const EVENT_SIZE = 7 * WORD;
+/** The kernel's `Reading` for each role. */
+const READINGS: Record<UseRole, number> = {
+  flag: 0,
+  entity: 0,
+  'flag-range': 1,
+  'flag-run': 2,
+  completion: 3,
+  event: 4,
+  map: 4,
+};
+
+/** Gives the references that are looked for in an instruction. */
+type Chooser = (definition: Definition, id: number) => readonly Reference[];
+
+/** By opcode, the address of its kind for the size that it had the last time. */
+type LastKinds = Map<number, { readonly size: number; readonly address: number }>;
+
+/** Scripts in the kernel's memory. */
+class Holding {
+  /** The address of each one's first event. */
+  readonly starts = new Map<ScriptFile, number>();
+  readonly events = new Map<number, Callee>();
+}
+
+export class SearchKernel {
+  readonly #choose: Chooser;
+  readonly #kernel: Exports & { readonly memory: WebAssembly.Memory };
+  #own = new Holding();
+  // These stay for as long as the scripts that are searched link no others.
+  #linked = new Holding();
+  readonly #lastKinds = new Map<Dialect, LastKinds>();
+  readonly #kinds = new Map<Definition, number>();
+
+  constructor(choose: Chooser) {
+    this.#choose = choose;
+    const host = { ...REFUSALS, resolve: this.#resolve.bind(this) };
+    this.#kernel = instantiateKernel<Exports>('xref', { host });
+  }
+
+  /** The `FOUND` records. They, and the events that they name, last until the next search. */
+  search(owner: ScriptFile, lowest: number, highest: number): Int32Array {
+    const kernel = this.#kernel;
+    kernel.releaseJob();
+    this.#holdLinks(owner);
+    this.#own = new Holding();
+    const events = this.#linked.starts.get(owner) ?? this.#load(owner, this.#own);
+    const address = kernel.findUses(events, owner.script.events.length, lowest, highest);
+    return new Int32Array(kernel.memory.buffer, address, kernel.foundCount() * FOUND.words);
+  }
+
+  eventAt(address: number): Callee {
+    return this.#linked.events.get(address) ?? this.#own.events.get(address)!;
+  }
+
+  #resolve(caller: number, target: number, isLinked: number): number {
+    const callee = this.eventAt(caller).owner.resolve({
+      target: target >>> 0,
+      isLinked: !!isLinked,
+    });
+    if (!callee) return 0;
+    const start = this.#linked.starts.get(callee.owner) ?? this.#own.starts.get(callee.owner)!;
+    return start + callee.position * EVENT_SIZE;
+  }
+
+  #holdLinks(owner: ScriptFile): void {
+    const needed = new Set(owner.links);
+    // The loop also visits the scripts that it adds.
+    for (const { links } of needed) for (const link of links) needed.add(link);
+    if ([...needed].every((link) => this.#linked.starts.has(link))) return;
+    this.#kernel.releaseKept();
+    this.#linked = new Holding();
+    this.#lastKinds.clear();
+    this.#kinds.clear();
+    for (const link of needed) {
+      this.#load(link, this.#linked);
+      this.#kernel.keepAllocated();
+    }
+  }
+
+  /** Returns the address of its events. */
+  #load(owner: ScriptFile, holding: Holding): number {
+    const { plain, tables, events } = owner.script;
+    // First, since new kinds are kept together with all that was allocated before them.
+    const kinds = this.#write(this.#kindsOf(owner));
+    const script = copyIn(this.#kernel, plain);
+    const instructions = this.#write(tables.instructions);
+    const substitutions = this.#write(tables.substitutions);
+    const words: number[] = [];
+    for (const { id, first, end } of events) {
+      words.push(id, Number(ENTRY_EVENTS.includes(id)), end - first);
+      words.push(instructions + first * INSTRUCTION.words * WORD, kinds + first * WORD);
+      words.push(substitutions, script);
+    }
+    const start = this.#write(words);
+    holding.starts.set(owner, start);
+    owner.callees.forEach((callee, at) => holding.events.set(start + at * EVENT_SIZE, callee));
+    return start;
+  }
+
+  #kindsOf({ script, dialect }: ScriptFile): Int32Array {
+    const lastKinds = remember(this.#lastKinds, dialect, () => new Map());
+    const table = script.tables.instructions;
+    const kinds = new Int32Array(table.length / INSTRUCTION.words);
+    for (let index = 0, at = 0; index < kinds.length; index++, at += INSTRUCTION.words) {
+      const bank = table[at + INSTRUCTION.bank]!;
+      const id = table[at + INSTRUCTION.id]!;
+      const size = table[at + INSTRUCTION.size]!;
+      let kind = lastKinds.get(opcode(bank, id));
+      if (kind?.size !== size) {
+        kind = { size, address: this.#kindOf(dialect.define({ bank, id, size }), id) };
+        lastKinds.set(opcode(bank, id), kind);
+      }
+      kinds[index] = kind.address;
+    }
+    return kinds;
+  }
+
+  /** 0 for an instruction that does not matter. */
+  #kindOf(definition: Definition | undefined, id: number): number {
+    if (!definition) return 0;
+    return remember(this.#kinds, definition, () => {
+      const references = this.#choose(definition, id);
+      if (references.length === 0 && !isCall(definition)) return 0;
+      const address = this.#write(packKind(definition, references));
+      this.#kernel.keepAllocated();
+      return address;
+    });
+  }
+
+  #write(words: ArrayLike<number>): number {
+    const address = this.#kernel.allocate(words.length * WORD);
+    new Int32Array(this.#kernel.memory.buffer, address).set(words);
+    return address;
+  }
+}
+
+const REFUSALS = {
+  refuse() {
+    throw new InputError('there is not enough memory for it and the scripts that it links');
+  },
+  refuseDepth(event: number, limit: number) {
+    throw new InputError(`event ${event >>> 0}: calls nest beyond the limit of ${limit}`);
+  },
+  refuseSize(steps: number, uses: number) {
+    throw new InputError(`its calls lead beyond the limit of ${steps} steps or ${uses} uses`);
+  },
+};
+
+const packOperand = (slot: Slot | undefined) => (slot ? (slot.offset << 8) | slot.size : 0);
+
+function packKind(definition: Definition, references: readonly Reference[]): number[] {
+  const { slots, size } = definition.layout;
+  const [target, slot] = isCall(definition) ? slots.toReversed() : [];
+  const isLinked = Number(definition.effect === 'call-linked');
+  return [packOperand(target), packOperand(slot), size, isLinked, references.length].concat(
+    ...references.map(({ role, origin, operands: [first, second, third, fourth] }) => [
+      READINGS[role],
+      ...[origin, first, second, third, fourth].map(packOperand),
+    ]),
+  );
+}
