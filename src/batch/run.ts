@@ -3,10 +3,10 @@
 // Work is done by lanes, each of which takes a parcel of inputs, performs it and takes the next.
 // A run starts with one lane, on this thread, and adds lanes on a pool once that would pay.
 import { availableParallelism } from 'node:os';
-import { MEBIBYTE } from '../core/bytes.ts';
 import { checkpointFor } from '../core/checkpoint.ts';
 import { UsageError } from '../core/errors.ts';
 import type { CompiledKernels } from '../wasm/kernels.ts';
+import { RunBuffers } from './buffers.ts';
 import type { Input } from './input.ts';
 import { OrderedWindow } from './ordered-window.ts';
 import { Pace } from './pace.ts';
@@ -33,8 +33,6 @@ const SHORT_PARCELS_AHEAD = 4;
 const LONG_PARCELS_AHEAD = 32;
 /** Up to this many threads, ordering and writing leave the main one time to be one of them. */
 const MOST_THREADS_WITH_MAIN = 4;
-/** Pages that are never written cost nothing, and growing costs a copy. */
-const BUFFER_SIZE = 16 * MEBIBYTE;
 
 export async function* runPlan<Settings, Value>(
   plan: Plan<Settings, Value>,
@@ -54,7 +52,7 @@ export async function* runPlan<Settings, Value>(
         }
         yield result;
         report.advance(result.endings);
-        run.recycle(result.output.buffer);
+        run.buffers.recycle(result.output.buffer);
       }
     }
   } finally {
@@ -66,11 +64,11 @@ export async function* runPlan<Settings, Value>(
 
 class Run<Settings, Value> {
   readonly window = new OrderedWindow<readonly ParcelResult<Value>[]>(2);
+  readonly buffers = new RunBuffers();
   readonly #plan: Plan<Settings, Value>;
   readonly #queue: InputQueue;
   readonly #jobs: number;
   readonly #pace: Pace;
-  readonly #spareBuffers: SharedArrayBuffer[] = [];
   #pool: Pool<Value> | undefined;
   #isCancelled = false;
 
@@ -93,10 +91,7 @@ class Run<Settings, Value> {
     this.cancel();
     await this.window.lanesEnded();
     await this.#pool?.close();
-  }
-
-  recycle(buffer: SharedArrayBuffer): void {
-    this.#spareBuffers.push(buffer);
+    this.buffers.bequeath();
   }
 
   async #workHere(): Promise<void> {
@@ -173,7 +168,7 @@ class Run<Settings, Value> {
   }
 
   #pack(inputs: readonly Input[]): Parcel {
-    return { inputs, buffer: this.#spareBuffers.pop() ?? new SharedArrayBuffer(BUFFER_SIZE) };
+    return { inputs, buffer: this.buffers.take() };
   }
 }
 

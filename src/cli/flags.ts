@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { DRIVER_NAMES, GAMES } from '../api/options.ts';
 
-export function parseNumber(text: string): number {
+function parseNumber(text: string): number {
   if (/^\s*(\d+\.?\d*|\.\d+)\s*$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a number, such as 2.');
 }

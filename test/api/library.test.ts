@@ -3,6 +3,7 @@ import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BatchError, dump, dumpNdjson, render, UsageError } from 'unspool';
 import { expect, test } from 'vitest';
+import { dumpChunks } from '../../src/api/dump.ts';
 import { TASKS } from '../../src/api/tasks.ts';
 import { corpus, listFiles, ROOT, scratch, unspool } from '../support/cli.js';
 import { collect, firstFlags, scriptSetting } from '../support/scripts.js';
@@ -27,6 +28,15 @@ test("chunks are the caller's to keep, and equal the command's bytes", async () 
   const chunks = await collect(dumpNdjson(folder));
   expect(chunks.length).toBeGreaterThan(3);
   expect(Buffer.concat(chunks).equals(unspool(['dump', folder]).bytes)).toBe(true);
+});
+
+test('calls one after another share their buffers, and calls at once do not', async () => {
+  const scripts = await Promise.all([1, 2, 3].map((flag) => scriptSetting(flag)));
+  const paths = scripts.map((script) => join(scratch({ 'a.emevd': script }), 'a.emevd'));
+  const bufferOf = async (path) => (await collect(dumpChunks(path, {})))[0].buffer;
+  expect((await bufferOf(paths[0])) === (await bufferOf(paths[1]))).toBe(true);
+  const results = await Promise.all(paths.map((path) => collect(dump(path))));
+  expect(results.map((records) => firstFlags(records)[0][1])).toEqual([1, 2, 3]);
 });
 
 test.each([1, 2])('an abort on %i thread(s) ends the run and leaves no file', async (jobs) => {
