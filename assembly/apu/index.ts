@@ -1,6 +1,6 @@
 // The SNES's sound unit. The host places RAM and registers, calls reset, and then runs slices.
 import { runEverything, beginDspSlice, endDspSlice, resetDsp } from './dsp/dsp';
-import { isRedundant, writeDspRegister } from './dsp/access';
+import { isRedundant, writeDspRegister } from './dsp/register-access';
 import { Log, Product, mode } from './mode';
 import { Trap, resetTraps } from './ram';
 import { cpu } from './smp/cpu';
@@ -10,6 +10,7 @@ import { resetIo, writeLog } from './smp/io';
 import { rebaseTimers } from './smp/timers';
 import { COUNTER_PERIOD, FRAME_SHIFT, slice } from './time';
 
+export { BATCH_BLOCKS, BATCH_BRR, BATCH_PCM, decodeBatch, encodeBatch } from './brr-codec';
 export { MIX, STEMS, STEM_SIZE } from './dsp/mixer';
 export { DSP_REGISTERS } from './dsp/registers';
 export { soundingVoices } from './dsp/voice';

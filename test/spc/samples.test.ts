@@ -107,6 +107,18 @@ describe('encoding', () => {
     expect(encodeBrr(SAMPLES[2].pcm).at(-9) & 3).toBe(1);
     expect(() => encodeBrr(SAMPLES[0].pcm, 5)).toThrow(RangeError);
   });
+
+  it('carries the filters through a long sample, but not into its loop', () => {
+    const tone = Int16Array.from({ length: 20_001 }, (_, frame) => 9000 * Math.sin(frame / 30));
+    const blocks = encodeBrr(tone, 16 * 700);
+    const pcm = decodeBlocks(blocks);
+    expect(pcm).toHaveLength(20_016);
+    const headers = blocks.filter((_, index) => index % 9 === 0).subarray(0, -1);
+    const unfiltered = [...headers.keys()].filter((block) => (headers[block] & 12) === 0);
+    expect(unfiltered).toEqual([0, 700]);
+    const errors = tone.subarray(64, 16 * 700).map((sample, at) => Math.abs(sample - pcm[64 + at]));
+    expect(Math.max(...errors)).toBeLessThan(100);
+  });
 });
 
 describe('a .brr file', () => {

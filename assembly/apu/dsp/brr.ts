@@ -13,6 +13,8 @@ export const HISTORY_BYTES = 3 * GROUP_BYTES;
 export const END_FLAG = 1;
 const LOOP_FLAG = 2;
 const FILTER_BITS = 0x0c;
+/** Greater shifts keep only a nibble's sign. */
+export const MAX_SHIFT = 12;
 
 /** A voice's history, then what it decodes in one span: at most a group a frame. */
 export const SAMPLES = memory.data(HISTORY_BYTES + (BUFFER_FRAMES + 8) * GROUP_BYTES, 16);
@@ -26,23 +28,38 @@ export function isFinal(header: i32): bool {
   return (header & (END_FLAG | LOOP_FLAG)) == END_FLAG;
 }
 
+/** Both weights of the header's filter, a byte each. */
+@inline
+export function weightsOf(header: i32): i32 {
+  return load<i16>((header & FILTER_BITS) >> 1, WEIGHTS);
+}
+
+/** Half of what a filter expects the next sample to be. */
+@inline
+export function predict(weights: i32, older: i32, newer: i32): i32 {
+  return ((older * (weights >> 8)) >> 5) + ((newer * <i8>weights) >> 7);
+}
+
+/** The hardware clamps to 16 bits, and then wraps to 15. */
+@inline
+export function sampleOf(nibble: i32, shift: i32, prediction: i32): i32 {
+  let half = ((nibble << shift) >> 1) + prediction;
+  if (<i16>half != half) half = clamp16(half);
+  return <i16>(half << 1);
+}
+
 /** Decodes `count` samples from the top of `nibbles` to `output`, which follows the two before. */
 export function decodeSamples(header: i32, nibbles: i64, count: i32, output: usize): void {
   const shift = header >> 4;
-  // Shifts past 12 keep only the sign.
-  const down = shift > 12 ? 63 : 60;
-  const up = min(shift, 12);
-  const filter = (header & FILTER_BITS) >> 1;
-  const newerWeight: i32 = load<i8>(filter, WEIGHTS);
-  const olderWeight: i32 = load<i8>(filter, WEIGHTS + 1);
+  const down = shift > MAX_SHIFT ? 63 : 60;
+  const up = min(shift, MAX_SHIFT);
+  const weights = weightsOf(header);
   let older: i32 = load<i16>(output - 4);
   let newer: i32 = load<i16>(output - 2);
   for (const end = output + (count << 1); output < end; output += 2) {
-    const residual = ((<i32>(nibbles >> down)) << up) >> 1;
-    let sample = residual + ((older * olderWeight) >> 5) + ((newer * newerWeight) >> 7);
-    if (<i16>sample != sample) sample = clamp16(sample);
+    const prediction = predict(weights, older, newer);
     older = newer;
-    newer = <i16>(sample << 1);
+    newer = sampleOf(<i32>(nibbles >> down), up, prediction);
     store<i16>(output, newer);
     nibbles <<= 4;
   }

@@ -39,7 +39,7 @@ export function clearEndx(clock: i32): i32 {
 
 /** Runs the voice past any end before `clock`, and returns the earliest that the next can come. */
 @inline
-function passEnds(voice: Voice, clock: i32): i32 {
+export function passEnds(voice: Voice, clock: i32): i32 {
   if (clock >= voice.noEndUntil) {
     runVoices(voice.bit, clock);
     voice.noEndUntil = earliestEnd(voice);

@@ -3,8 +3,8 @@
 // The work for one frame's sample is a "turn". It is spread over up to 32 clocks, and starts in the
 // frame before. Each voice has its own copy of the DSP's latches, and so can keep its own time.
 import { mode } from '../mode';
-import { isWithin, peekWord } from '../ram';
-import { BUFFER_FRAMES, FRAME_SHIFT, slice } from '../time';
+import { peekWord } from '../ram';
+import { BUFFER_FRAMES, slice } from '../time';
 import { BLOCK_GROUPS, BLOCK_SIZE } from './brr';
 import { STEREO_SHIFT } from './lanes';
 import { DSP_REGISTERS, Register, VoiceRegister, register, setRegister } from './registers';
@@ -192,24 +192,6 @@ export class Voice {
   /** A turn in progress may have read an older pitch. */
   @inline get highestPitch(): i32 {
     return max(this.pitchRegister, this.isMidTurn ? this.pitch : 0);
-  }
-
-  /** Whether the byte may be part of a directory entry that it uses. */
-  @inline mayJumpBy(address: i32): bool {
-    return (
-      !this.hasCurrentSource || (address & -ENTRY_SIZE) == entryOf(this.directory, this.source)
-    );
-  }
-
-  /** Whether it could read the byte on its way to `clock`. */
-  mayRead(address: i32, clock: i32): bool {
-    if (this.isKeyingOn || this.mayJumpBy(address)) return true;
-    const bytes = this.bytesInReach(clock >> FRAME_SHIFT);
-    return (
-      isWithin(address, this.block, bytes) ||
-      isWithin(address, loopBlockOf(this.directory, this.source), bytes) ||
-      (this.isMidTurn && isWithin(address, this.nextBlock, bytes))
-    );
   }
 }
 

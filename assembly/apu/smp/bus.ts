@@ -1,6 +1,6 @@
 // The CPU's accesses. Most are one test and one load or store; trapped ones first bring up to date
 // whatever could notice them. `early` counts cycles back from the instruction's last.
-import { beforeRamRead, writeWatchedRam } from '../dsp/access';
+import { beforeRamRead, writeWatchedRam } from '../dsp/ram-access';
 import { READ_TRAPS, TRAPS, Trap, peek, poke, readersAt, trapsAt } from '../ram';
 import { cpu } from './cpu';
 import { repeatsUntil } from './idle';

@@ -1,5 +1,5 @@
 // The I/O page, $F0-$FF. TEST ($F0) is not modelled: any value but its default can hang the chip.
-import { isRedundant, isStatus, updateDspRegister, writeDspRegister } from '../dsp/access';
+import { isRedundant, isStatus, updateDspRegister, writeDspRegister } from '../dsp/register-access';
 import { register } from '../dsp/registers';
 import { Log, mode } from '../mode';
 import { Trap, changeTraps, peek } from '../ram';

@@ -27,6 +27,9 @@ interface Exports {
   readonly STEM_SIZE: Constant;
   readonly WRITE_LOG: Constant;
   readonly SLICE_FRAMES: Constant;
+  readonly BATCH_BLOCKS: Constant;
+  readonly BATCH_BRR: Constant;
+  readonly BATCH_PCM: Constant;
   reset(shortcuts: boolean): void;
   halt(): void;
   beginSlice(frames: number, product: Product, log: Log): void;
@@ -43,6 +46,9 @@ interface Exports {
   savedIo(address: number): number;
   /** Runs one instruction over RAM with no I/O page, and returns its clocks. */
   stepOverFlatRam(): number;
+  decodeBatch(blocks: number): void;
+  /** `start` and `loop` are the blocks of the batch, if any, that may not use a filter. */
+  encodeBatch(blocks: number, start: number, loop: number): void;
 }
 
 export type Kernel = Exports & { readonly memory: WebAssembly.Memory };

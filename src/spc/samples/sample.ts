@@ -5,10 +5,11 @@ import type { Context } from '../../core/format.ts';
 import type { Player } from '../audio/player.ts';
 import type { Piece } from '../audio/render.ts';
 import type { Loop } from '../audio/wav.ts';
-import { BLOCK_FRAMES, BLOCK_SIZE, BrrHistory, decodeBlocks, END_FLAG, LOOP_FLAG } from './brr.ts';
+import { RAM_SIZE } from '../engine/index.ts';
+import { BLOCK_FRAMES, BLOCK_SIZE, decodeBlocks, END_FLAG, LOOP_FLAG } from './brr.ts';
 
-const RAM_SIZE = 0x10000;
 const HEADER_SIZE = 2;
+const LEAST_DECODED = 256 * BLOCK_SIZE;
 
 export interface Sample {
   readonly blocks: Uint8Array;
@@ -89,19 +90,23 @@ export function readBrr(file: Uint8Array, notice: Context<unknown>['notice']): S
 
 /** Decodes the loop anew for each pass, since a pass starts from the history of the one before. */
 function play({ blocks, loopOffset }: Sample): Player {
-  const history = new BrrHistory();
-  let decoded = decodeBlocks(blocks, history);
+  const loop = loopOffset === undefined ? undefined : blocks.subarray(loopOffset);
+  // A short loop is decoded many passes at a time.
+  const passes = loop && Buffer.alloc(loop.length * Math.ceil(LEAST_DECODED / loop.length), loop);
+  let decoded = decodeBlocks(blocks);
+  let taken = 0;
   const render = (frames: number): Int16Array[] => {
     const chunk = new Int16Array(frames);
     for (let filled = 0; filled < frames;) {
-      if (decoded.length === 0) {
-        if (loopOffset === undefined) break;
-        decoded = decodeBlocks(blocks.subarray(loopOffset), history);
+      if (taken === decoded.length) {
+        if (!passes) break;
+        decoded = decodeBlocks(passes, decoded);
+        taken = 0;
       }
-      const part = decoded.subarray(0, frames - filled);
+      const part = decoded.subarray(taken, taken + frames - filled);
       chunk.set(part, filled);
       filled += part.length;
-      decoded = decoded.subarray(part.length);
+      taken += part.length;
     }
     return [chunk];
   };

@@ -87,6 +87,13 @@ const action = weighted(
   ],
   [3, fc.tuple(sharedAddress, byte).map(([address, value]) => poke(address, value))],
   [1, sharedAddress.map(storeA)],
+  // INC of a header, which flips its end flag, or of the byte after it.
+  [
+    2,
+    fc
+      .tuple(integer(0, SAMPLE_BLOCKS), among(0, 1))
+      .map(([index, offset]) => [0xac, ...word(SAMPLES + index * 9 + offset)]),
+  ],
   [1, sharedAddress.map(loadA).map(observe)],
   [2, integer(1, 12).map(delay)],
   [2, byte.map(delay)],
@@ -181,20 +188,43 @@ test('so does random RAM run as a program', () => {
   fc.assert(property, { seed: SEED, numRuns: Math.ceil(RUNS / 5), endOnFailure: true });
 });
 
+/** Twelve blocks that run into SAMPLES, and twelve that end, out of step with those. */
+const [BEFORE, APART] = [SAMPLES - 12 * 9, SAMPLES + 0x1001];
+
 test.each([
-  ['its end flag', poke(SAMPLES, 0xc0)],
-  ['its loop address', poke(DIRECTORY + 2, 9)],
-])('a voice that is led on by a change to %s plays what was there at the time', (_, leadOn) => {
-  const sample = [block([1], { loop: true, end: true }), ...Array(20).fill(block([2]))].flat();
-  const pause = [...delay(0), ...delay(0), ...delay(0)];
-  const code = [...pause, ...leadOn, ...pause, ...poke(SAMPLES + 5 * 9 + 1, 0x77), ...STOP];
-  const ram = { [DIRECTORY]: [...word(SAMPLES), ...word(SAMPLES)], [SAMPLES]: sample };
-  const dsp = {
-    [DSP.KON]: 1,
-    [DSP.PITCHH]: 0x10,
-    [DSP.GAIN]: 0x7f,
-    [DSP.VOLL]: 99,
-    [DSP.MVOLL]: 99,
-  };
-  expect(expectSameAsStepped(spcFile(code, { ram, dsp }), [FRAMES])).toBe(true);
-});
+  ['its end flag', SAMPLES, SAMPLES, poke(SAMPLES, 0xc0)],
+  ['an end flag ahead of it', BEFORE, APART, poke(SAMPLES, 0xc0)],
+  ['the end flag of its loop', APART, SAMPLES, poke(SAMPLES, 0xc0)],
+  ['its loop address', SAMPLES, SAMPLES, poke(DIRECTORY + 2, 9)],
+])(
+  'a voice that is led on by a change to %s plays what was there then',
+  (_, start, loop, leadOn) => {
+    const plain = (count) =>
+      Array(count)
+        .fill(block([2]))
+        .flat();
+    const last = block([1], { loop: true, end: true });
+    const pause = [...delay(0), ...delay(0), ...delay(0)];
+    const code = [
+      ...pause,
+      ...writeDsp(DSP.VOLL, 98),
+      ...leadOn,
+      ...pause,
+      ...poke(SAMPLES + 5 * 9 + 1, 0x77),
+      ...STOP,
+    ];
+    const ram = {
+      [DIRECTORY]: [...word(start), ...word(loop)],
+      [BEFORE]: [...plain(12), ...last, ...plain(20)],
+      [APART]: [...plain(11), ...last],
+    };
+    const dsp = {
+      [DSP.KON]: 1,
+      [DSP.PITCHH]: 0x10,
+      [DSP.GAIN]: 0x7f,
+      [DSP.VOLL]: 99,
+      [DSP.MVOLL]: 99,
+    };
+    expect(expectSameAsStepped(spcFile(code, { ram, dsp }), [FRAMES])).toBe(true);
+  },
+);

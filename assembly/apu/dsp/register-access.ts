@@ -1,16 +1,13 @@
-// What the CPU can do to the DSP: read and write its registers, and touch RAM that it uses. Each
-// access first brings up to its clock only the units that could tell the difference.
+// The CPU's reads and writes of DSP registers. Each first brings up to its clock only the units
+// that could tell the difference.
 import { mode } from '../mode';
-import { Trap, peek, poke, readersAt, trapsAt } from '../ram';
 import { NEVER } from '../time';
-import { END_FLAG } from './brr';
 import { runEcho, runEverything, runVoices } from './dsp';
-import { echoMayReach } from './echo';
 import { clearEndx, updateEndx } from './endx';
 import { listMasterVolumes } from './mixer';
 import { Register, VoiceRegister, register, setRegister } from './registers';
 import { ALL_VOICES, VOICE_COUNT, voiceAt } from './voice';
-import { watch, watchAfterWrite, watchEcho, watchVoice, watchVoices } from './watch';
+import { watch, watchEcho, watchVoice, watchVoices } from './watch';
 
 /** ENVX and OUTX, which the DSP rewrites in every frame. */
 @inline
@@ -115,32 +112,4 @@ function changeSharedRegister(clock: i32, address: i32, value: i32): void {
       runEcho(clock);
       setRegister(address, value);
   }
-}
-
-export function beforeRamRead(address: i32, clock: i32): void {
-  if (!mode.shortcuts) runEverything(clock);
-  if (!(trapsAt(address) & Trap.EchoOutput)) return;
-  if (!mode.makesAudio) mode.missedAudio = true;
-  else if (echoMayReach(address, 1, clock)) runEcho(clock);
-}
-
-/** Returns whether the DSP could tell the write from none. */
-export function writeWatchedRam(address: i32, value: i32, clock: i32): bool {
-  if (!mode.shortcuts) runEverything(clock);
-  const traps = trapsAt(address);
-  if (!(traps & Trap.EchoOutput) && value == peek(address)) return false;
-  if (traps & Trap.EchoInput && echoMayReach(address, 1, clock)) runEcho(clock);
-
-  const readers = readersAt(address);
-  let waiting = 0;
-  let mayRedirect = ((value ^ peek(address)) & END_FLAG) != 0;
-  for (let left = readers; left; left &= left - 1) {
-    const voice = voiceAt(ctz(left));
-    if (voice.mayRead(address, clock)) waiting |= voice.bit;
-    if (voice.mayJumpBy(address)) mayRedirect = true;
-  }
-  if (waiting) runVoices(waiting, clock);
-  poke(address, value);
-  if (readers && mayRedirect) watchAfterWrite(address, readers);
-  return true;
 }
