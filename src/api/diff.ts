@@ -4,10 +4,15 @@ import { diffScript, listDifferences, wholeScript } from '../emevd/analysis/comp
 import type { DiffRecord } from '../emevd/analysis/compare/diff.ts';
 import type { Versions } from '../emevd/analysis/compare/renumbering.ts';
 import { folderOf } from '../emevd/analysis/linking.ts';
-import { groupBy } from '../emevd/analysis/lists.ts';
 import type { Paths } from './batch.ts';
 import { checkChoice } from './checks.ts';
-import { areOfTwoGames, isOneFile, pairShelves, undoAmong } from './questions/counterparts.ts';
+import {
+  areOfTwoGames,
+  byInstall,
+  isOneFile,
+  pairShelves,
+  undoAmong,
+} from './questions/counterparts.ts';
 import { Inquiry } from './questions/inquiry.ts';
 import type { QuestionOptions } from './questions/inquiry.ts';
 import type { Shelf } from './questions/shelf.ts';
@@ -81,8 +86,8 @@ async function* differencesIn(rows: readonly Row[], first: Shelf, second: Shelf,
   }
 }
 
-/** By the folder of the first tree. An added script goes where its neighbours' counterparts are. */
-function rowsByFolder(rows: readonly Row[]): Iterable<Row[]> {
+/** An added script goes where its neighbours' counterparts are. */
+function rowsByInstall(rows: readonly Row[], first: Shelf): Iterable<Row[]> {
   const homes = new Map(
     rows.flatMap(({ before, after }) =>
       before && after ? [[folderOf(after.file), folderOf(before.file)]] : [],
@@ -90,7 +95,7 @@ function rowsByFolder(rows: readonly Row[]): Iterable<Row[]> {
   );
   const folderOfRow = ({ before, after }: Row) =>
     before ? folderOf(before.file) : (homes.get(folderOf(after!.file)) ?? folderOf(after!.file));
-  return groupBy(rows, folderOfRow).values();
+  return byInstall(first, rows, folderOfRow);
 }
 
 async function* differencesByScript(a: Paths, b: Paths, options: DiffOptions) {
@@ -100,8 +105,8 @@ async function* differencesByScript(a: Paths, b: Paths, options: DiffOptions) {
   const rows = first.isWhole && second.isWhole ? rowsOf(first, second, inquiry) : [];
   first.expect(rows.filter(isCompared).flatMap(({ before }) => before ?? []));
   second.expect(rows.flatMap(({ after }) => after ?? []));
-  for (const folder of rowsByFolder(rows)) {
-    yield* differencesIn(folder, first, second, inquiry);
+  for (const install of rowsByInstall(rows, first)) {
+    yield* differencesIn(install, first, second, inquiry);
     first.releaseAll();
     second.releaseAll();
   }

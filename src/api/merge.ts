@@ -74,20 +74,12 @@ export async function* merge(
   // Without one of its mods, every result would be wrong.
   if (shelves.some(({ isWhole }) => !isWhole)) return inquiry.close();
 
-  const hasRivals = opened.length > 1;
-  const lineup = new Lineup(inquiry, baseShelf);
-  for (const mod of opened) await lineup.add(mod, hasRivals);
-  const merger = new Merger();
-  for (const subject of lineup.subjects) {
-    await inquiry.attempt({ path: subject.file }, () => merger.add(subject));
-  }
-
   const folder = new OutputFolder(options);
   const originals = shelves.flatMap(({ inputs }) => inputs.map(({ path }) => path));
   const sharedFlags = new SharedFlagFinder();
-  const mergeScript = async (subject: Subject): Promise<readonly MergeRecord[]> => {
+  const mergeScript = async (subject: Subject, merger: Merger): Promise<readonly MergeRecord[]> => {
     const { file, contributions } = subject;
-    if (hasRivals) sharedFlags.add(subject);
+    if (opened.length > 1) sharedFlags.add(subject);
     const outcome = merger.merge(subject);
     if (outcome.conflicts.length > 0) {
       inquiry.report.fail({ path: file, message: `not written: ${summarise(outcome.conflicts)}` });
@@ -98,8 +90,15 @@ export async function* merge(
     const names = contributions.map(({ mod }) => mod).sort();
     return [{ type: 'merge.result', file, mods: names, size: bytes.length }];
   };
-  for (const subject of merger.subjects) {
-    yield* (await inquiry.attempt({ path: subject.file }, () => mergeScript(subject))) ?? [];
+  for await (const subjects of new Lineup(inquiry, baseShelf, opened).installs()) {
+    const merger = new Merger();
+    for (const subject of subjects) {
+      await inquiry.attempt({ path: subject.file }, () => merger.add(subject));
+    }
+    for (const subject of merger.subjects) {
+      const job = () => mergeScript(subject, merger);
+      yield* (await inquiry.attempt({ path: subject.file }, job)) ?? [];
+    }
   }
   yield* sharedFlags.find();
   inquiry.close();

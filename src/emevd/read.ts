@@ -67,7 +67,7 @@ interface Tables {
   readonly substitutions: Int32Array;
 }
 
-class StoredEvent implements ScriptEvent {
+export class StoredEvent implements ScriptEvent {
   readonly id: number;
   readonly rest: number;
   readonly runningOffset: boolean;
@@ -96,13 +96,69 @@ class StoredEvent implements ScriptEvent {
   get instructions(): readonly Instruction[] {
     return (this.#instructions ??= readInstructions(this.#tables, this.first, this.end));
   }
+
+  /** Whether their instructions are stored alike, which is told without making them. */
+  isStoredAs(other: StoredEvent): boolean {
+    const count = this.end - this.first;
+    if (other.end - other.first !== count) return false;
+    for (let index = 0; index < count; index++) {
+      const here = (this.first + index) * INSTRUCTION.words;
+      const there = (other.first + index) * INSTRUCTION.words;
+      if (!areStoredAlike(this.#tables, here, other.#tables, there)) return false;
+    }
+    return true;
+  }
 }
+
+function areStoredAlike(a: Tables, here: number, b: Tables, there: number): boolean {
+  const { bank, id, at, size, layerAt, substitution } = INSTRUCTION;
+  const left = a.instructions;
+  const right = b.instructions;
+  return (
+    left[here + bank] === right[there + bank] &&
+    left[here + id] === right[there + id] &&
+    left[here + size] === right[there + size] &&
+    readLayer(a, left[here + layerAt]!) === readLayer(b, right[there + layerAt]!) &&
+    haveSameBytes(a.data, left[here + at]!, b.data, right[there + at]!, left[here + size]!) &&
+    areSameChains(
+      a.substitutions,
+      left[here + substitution]!,
+      b.substitutions,
+      right[there + substitution]!,
+    )
+  );
+}
+
+export function haveSameBytes(a: DataView, here: number, b: DataView, there: number, size: number) {
+  let at = 0;
+  while (at + 4 <= size && a.getInt32(here + at, true) === b.getInt32(there + at, true)) at += 4;
+  while (at < size && a.getUint8(here + at) === b.getUint8(there + at)) at++;
+  return at === size;
+}
+
+function areSameChains(a: Int32Array, left: number, b: Int32Array, right: number): boolean {
+  const { target, source, size, next, words } = SUBSTITUTION;
+  while (left >= 0 && right >= 0) {
+    const here = left * words;
+    const there = right * words;
+    const isSame =
+      a[here + target] === b[there + target] &&
+      a[here + source] === b[there + source] &&
+      a[here + size] === b[there + size];
+    if (!isSame) return false;
+    left = a[here + next]!;
+    right = b[there + next]!;
+  }
+  return left === right;
+}
+
+const readLayer = ({ data }: Tables, at: number) =>
+  at === 0 ? undefined : data.getUint32(at, true);
 
 function readInstructions(tables: Tables, first: number, end: number): Instruction[] {
   const { data, instructions: table } = tables;
   const instructions: Instruction[] = [];
   for (let at = first * INSTRUCTION.words; at < end * INSTRUCTION.words; at += INSTRUCTION.words) {
-    const layerAt = table[at + INSTRUCTION.layerAt]!;
     const chain = table[at + INSTRUCTION.substitution]!;
     instructions.push({
       bank: table[at + INSTRUCTION.bank]!,
@@ -110,7 +166,7 @@ function readInstructions(tables: Tables, first: number, end: number): Instructi
       data,
       start: table[at + INSTRUCTION.at]!,
       size: table[at + INSTRUCTION.size]!,
-      layer: layerAt === 0 ? undefined : data.getUint32(layerAt, true),
+      layer: readLayer(tables, table[at + INSTRUCTION.layerAt]!),
       substitutions: chain < 0 ? NO_SUBSTITUTIONS : readChain(tables.substitutions, chain),
     });
   }

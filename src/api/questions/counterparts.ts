@@ -5,7 +5,10 @@ import { undoRenumberings } from '../../emevd/analysis/compare/renumbering.ts';
 import type { Versions } from '../../emevd/analysis/compare/renumbering.ts';
 import { pairScripts } from '../../emevd/analysis/pairing.ts';
 import type { Pairing } from '../../emevd/analysis/pairing.ts';
+import { folderOf, scriptName } from '../../emevd/analysis/linking.ts';
 import type { ScriptFile } from '../../emevd/analysis/linking.ts';
+import { groupBy } from '../../emevd/analysis/lists.ts';
+import { COMMON_SCRIPTS } from '../../emevd/format.ts';
 import type { Shelf } from './shelf.ts';
 
 export const isOneFile = ({ inputs }: Shelf): boolean => inputs.length === 1 && inputs[0]!.named;
@@ -25,6 +28,20 @@ export function pairShelves(first: Shelf, second: Shelf, report: Report): Pairin
     report.fail({ path, message });
   }
   return pairing;
+}
+
+/**
+ * Parts `items` into sets that cannot call one another's events, so that memory holds one at a time.
+ * Each folder of the base is one, unless a single folder has the scripts that all of them link.
+ */
+export function byInstall<Item>(
+  base: Shelf,
+  items: readonly Item[],
+  homeOf: (item: Item) => string,
+) {
+  const common = COMMON_SCRIPTS.flatMap((name) => base.named(scriptName(name)));
+  const isOne = new Set(common.map(({ file }) => folderOf(file))).size === 1;
+  return groupBy(items, (item) => (isOne ? '' : homeOf(item))).values();
 }
 
 /** Fails `input`, and says so, if its script is for another game than its counterpart. */

@@ -4,8 +4,8 @@ import type { Contribution, Subject } from '../../emevd/analysis/compare/changes
 import type { Versions } from '../../emevd/analysis/compare/renumbering.ts';
 import { folderOf, isCompressed, scriptName } from '../../emevd/analysis/linking.ts';
 import type { ScriptFile } from '../../emevd/analysis/linking.ts';
-import { compareText } from '../../emevd/analysis/lists.ts';
-import { areOfTwoGames, pairShelves, undoAmong } from './counterparts.ts';
+import { compareText, groupBy } from '../../emevd/analysis/lists.ts';
+import { areOfTwoGames, byInstall, pairShelves, undoAmong } from './counterparts.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { Shelf } from './shelf.ts';
 
@@ -16,6 +16,7 @@ export interface Mod {
 
 /** Where one of a mod's files belongs. */
 interface Placed {
+  readonly mod: Mod;
   readonly input: Input;
   readonly counterpart: Input | undefined;
   /** In the base, with its closing slash. */
@@ -31,20 +32,33 @@ interface Draft {
 export class Lineup {
   readonly #inquiry: Inquiry;
   readonly #base: Shelf;
+  readonly #mods: readonly Mod[];
   readonly #drafts = new Map<string, Draft>();
-  /** The names of scripts for which some version could not be read or placed. */
+  /** The keys of scripts for which some version could not be read or placed. */
   readonly #spoilt = new Set<string>();
 
-  constructor(inquiry: Inquiry, base: Shelf) {
+  constructor(inquiry: Inquiry, base: Shelf, mods: readonly Mod[]) {
     this.#inquiry = inquiry;
     this.#base = base;
+    this.#mods = mods;
   }
 
   /** The scripts that can be merged, in an order that does not depend on that of the mods. */
-  get subjects(): Subject[] {
-    const drafts = [...this.#drafts.values()].filter(
-      ({ file }) => !this.#spoilt.has(scriptName(file)),
+  async *installs(): AsyncIterable<Subject[]> {
+    const all = this.#mods.flatMap((mod) => this.#place(mod));
+    all.sort((a, b) => compareText(a.folder, b.folder));
+    for (const install of byInstall(this.#base, all, ({ folder }) => folder)) {
+      for (const [mod, placed] of groupBy(install, ({ mod }) => mod)) await this.#add(mod, placed);
+      yield this.#takeSubjects();
+      for (const shelf of [this.#base, ...this.#mods.map(({ shelf }) => shelf)]) shelf.releaseAll();
+    }
+  }
+
+  #takeSubjects(): Subject[] {
+    const drafts = [...this.#drafts].flatMap(([key, draft]) =>
+      this.#spoilt.has(key) ? [] : draft,
     );
+    this.#drafts.clear();
     for (const { contributions } of drafts) {
       contributions.sort(
         (a, b) =>
@@ -56,11 +70,15 @@ export class Lineup {
     return drafts.sort((a, b) => compareText(a.file, b.file));
   }
 
-  /** `hasRivals` says that other mods may call its events as the base numbers their parameters. */
-  async add({ name, shelf }: Mod, hasRivals: boolean): Promise<void> {
-    const placed = this.#place(shelf);
-    const versions = await this.#load(placed, shelf);
-    const undo = () => undoAmong(hasRivals ? versions : [], () => this.#loadUnreplaced(placed));
+  async #add({ name, shelf }: Mod, placed: readonly Placed[]): Promise<void> {
+    const versions: Versions[] = [];
+    for (const { input, counterpart } of placed) {
+      const before = counterpart && (await this.#base.load(counterpart));
+      versions.push({ before, after: await shelf.load(input, before?.games) });
+    }
+    // Only another mod can call its events as the base numbers their parameters.
+    const renumbered = this.#mods.length > 1 ? versions : [];
+    const undo = () => undoAmong(renumbered, () => this.#loadUnreplaced(placed));
     const undone = await this.#inquiry.attempt({ path: name }, undo);
     placed.forEach((place, at) => {
       const { before, after } = versions[at]!;
@@ -72,25 +90,12 @@ export class Lineup {
         (counterpart && !before) ||
         (rival && areOfTwoGames(rival, after, input, this.#inquiry.report))
       ) {
-        this.#spoilt.add(scriptName((counterpart ?? input).file));
+        this.#spoilt.add(keyOf(place));
         return;
       }
       const events = after.script.events.map((event) => undone.get(event) ?? event);
       this.#draftFor(place, before).contributions.push({ mod: name, file: after, events });
     });
-  }
-
-  async #load(placed: readonly Placed[], shelf: Shelf): Promise<Versions[]> {
-    const base = this.#base;
-    base.expect(placed.flatMap(({ counterpart }) => counterpart ?? []));
-    shelf.expect(placed.map(({ input }) => input));
-    for (const { input, folder } of placed) shelf.homes.set(input, { shelf: base, folder });
-    const versions: Versions[] = [];
-    for (const { input, counterpart } of placed) {
-      const before = counterpart && (await base.load(counterpart));
-      versions.push({ before, after: await shelf.load(input, before?.games) });
-    }
-    return versions;
   }
 
   /** The base's other scripts in the folders that a mod touches. */
@@ -106,7 +111,8 @@ export class Lineup {
   }
 
   /** A script that the base lacks goes where its neighbours went, or into the base's one folder. */
-  #place(shelf: Shelf): Placed[] {
+  #place(mod: Mod): Placed[] {
+    const { shelf } = mod;
     const { report } = this.#inquiry;
     const { counterparts, doubtful } = pairShelves(this.#base, shelf, report);
     const homes = new Map(
@@ -124,16 +130,26 @@ export class Lineup {
       const folder = counterpart
         ? folderOf(counterpart.file)
         : (homes.get(own) ?? onlyFolder ?? own);
-      const place = { input, counterpart, folder };
+      const place = { mod, input, counterpart, folder };
       const twin = places.get(keyOf(place));
       if (twin && !doubtful.has(input)) {
         const message = `its mod also has ${twin.input.file}; name the one that is meant with a glob`;
         report.fail({ path: input.path, message });
       }
-      if (twin || doubtful.has(input)) this.#spoilt.add(scriptName(input.file));
+      if (twin || doubtful.has(input)) this.#spoil(place, doubtful.get(input));
       else places.set(keyOf(place), place);
     }
-    return [...places.values()];
+    const placed = [...places.values()];
+    this.#base.expect(placed.flatMap(({ counterpart }) => counterpart ?? []));
+    shelf.expect(placed.map(({ input }) => input));
+    for (const { input, folder } of placed) shelf.homes.set(input, { shelf: this.#base, folder });
+    return placed;
+  }
+
+  /** A file that could not be placed spoils every script of which it may be a version. */
+  #spoil(place: Placed, candidates: readonly Input[] = []): void {
+    this.#spoilt.add(keyOf(place));
+    for (const { file } of candidates) this.#spoilt.add(folderOf(file) + scriptName(file));
   }
 
   #draftFor(place: Placed, base: ScriptFile | undefined): Draft {

@@ -15,8 +15,8 @@ export function remember<Key, Value>(
   return value;
 }
 
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string) {
-  const groups = new Map<string, Item[]>();
+export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key) {
+  const groups = new Map<Key, Item[]>();
   for (const item of items) append(groups, keyOf(item), item);
   return groups;
 }

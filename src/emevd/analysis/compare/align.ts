@@ -1,5 +1,7 @@
 // Pairs the lines of two versions of an event.
-import { numbered, variablesOf, type Line, type Variable } from './lines.ts';
+import { remember } from '../lists.ts';
+import { isCall, readAim } from '../operands.ts';
+import type { Line, Variable } from './lines.ts';
 import { commonSubsequence, type Pair } from './subsequence.ts';
 
 export interface Alignment {
@@ -16,33 +18,38 @@ export function refine<Item>(
   pairs: readonly Pair[],
   keyOf: (item: Item, at: number, items: readonly Item[]) => string | undefined,
 ): Pair[] {
-  const keysOf = (items: readonly Item[], start: number, end: number) =>
-    items.slice(start, end).map((item, at) => keyOf(item, start + at, items));
+  const keysOf = (items: readonly Item[], start: number, end: number) => {
+    const keys = [];
+    for (let at = start; at < end; at++) keys.push(keyOf(items[at]!, at, items));
+    return keys;
+  };
   const refined: Pair[] = [];
-  let [x, y] = [0, 0];
-  for (const pair of [...pairs, [a.length, b.length] as const]) {
+  let x = 0;
+  let y = 0;
+  for (let at = 0; at <= pairs.length; at++) {
+    const pair = pairs[at] ?? [a.length, b.length];
     if (x < pair[0] && y < pair[1]) {
-      for (const [i, j] of commonSubsequence(keysOf(a, x, pair[0]), keysOf(b, y, pair[1]))) {
-        refined.push([x + i, y + j]);
-      }
+      const found = commonSubsequence(keysOf(a, x, pair[0]), keysOf(b, y, pair[1]));
+      for (const each of found) refined.push([x + each[0], y + each[1]]);
     }
-    refined.push(pair);
-    [x, y] = [pair[0] + 1, pair[1] + 1];
+    if (at < pairs.length) refined.push(pair);
+    x = pair[0] + 1;
+    y = pair[1] + 1;
   }
-  refined.pop();
   return refined;
 }
 
 /** The one-to-one mapping that most of the votes agree with. */
 export function elect<Key, Value>(votes: Iterable<readonly [Key, Value]>): Map<Key, Value> {
   const tallies = new Map<Key, Map<Value, number>>();
-  for (const [key, value] of votes) {
-    const tally = tallies.get(key) ?? new Map<Value, number>();
-    tallies.set(key, tally.set(value, (tally.get(value) ?? 0) + 1));
+  for (const vote of votes) {
+    const tally = remember(tallies, vote[0], () => new Map());
+    tally.set(vote[1], (tally.get(vote[1]) ?? 0) + 1);
   }
-  const candidates = [...tallies].flatMap(([key, tally]) =>
-    [...tally].map(([value, count]) => ({ key, value, count })),
-  );
+  const candidates: { key: Key; value: Value; count: number }[] = [];
+  tallies.forEach((tally, key) => {
+    tally.forEach((count, value) => candidates.push({ key, value, count }));
+  });
   const mapping = new Map<Key, Value>();
   const taken = new Set<Value>();
   for (const { key, value } of candidates.sort((a, b) => b.count - a.count)) {
@@ -53,36 +60,54 @@ export function elect<Key, Value>(votes: Iterable<readonly [Key, Value]>): Map<K
   return mapping;
 }
 
-const kinOf = ({ step, kin }: Line) => step && kin;
-
 export function align(a: readonly Line[], b: readonly Line[]): Alignment {
   // Many jumps look alike, so the line after each tells them apart at first.
   let pairs = refine(a, b, [], ({ step, key }, at, lines) =>
     step?.target === undefined ? step && key : key + lines[at + 1]!.key,
   );
   pairs = refine(a, b, pairs, ({ step, key }) => step && key);
-  pairs = refine(a, b, pairs, kinOf);
-  const mapping = elect(pairs.flatMap(([x, y]) => votesOf(a[x]!, b[y]!)));
+  const mapping = elect(votesOf(a, b, refine(a, b, pairs, kinOf)));
   const lines = b.map((line) => renamed(line, mapping));
 
-  const numbers = numbered(variablesOf([...a, ...lines]));
-  const fullKey = ({ key, variables }: Line) =>
-    `${key} ${variables.map((each) => numbers.get(each)).join()}`;
-  pairs = refine(a, lines, [], (line) => line.step && fullKey(line));
+  const numbers = new Map<Variable, number>();
+  const numberOf = (variable: Variable) => remember(numbers, variable, () => numbers.size);
+  const fullKey = ({ key, variables }: Line) => key + variables.map(numberOf).join();
+  if (!pairs.every((pair) => isSameLine(a[pair[0]]!, lines[pair[1]]!))) {
+    pairs = refine(a, lines, [], (line) => line.step && fullKey(line));
+  }
   pairs = refine(a, lines, pairs, fullKey);
   return { lines, pairs: refine(a, lines, pairs, kinOf) };
 }
 
-function votesOf(a: Line, b: Line): (readonly [Variable, Variable])[] {
-  if (a.variables.length !== b.variables.length) return [];
-  const kind = ({ group = 0 }: Variable) => Math.sign(group);
-  const votes = b.variables.map((variable, at) => [variable, a.variables[at]!] as const);
-  return votes.filter(([ours, theirs]) => kind(ours) === kind(theirs));
+/** Equal for lines of which one may be an edit of the other. */
+function kinOf({ step }: Line): string | undefined {
+  if (!step) return undefined;
+  const { instruction, definition, target, family } = step;
+  if (target !== undefined) return `jump ${family}`;
+  const call = definition && isCall(definition) && readAim(instruction, definition);
+  return `${instruction.bank}:${instruction.id} ${call ? call.target : ''}`;
+}
+
+const kindOf = ({ group = 0 }: Variable) => Math.sign(group);
+
+/** Each variable of `b` with the one that stands in its place in `a`. */
+function votesOf(a: readonly Line[], b: readonly Line[], pairs: readonly Pair[]) {
+  const votes: [Variable, Variable][] = [];
+  for (const pair of pairs) {
+    const theirs = a[pair[0]]!.variables;
+    const ours = b[pair[1]]!.variables;
+    if (ours.length !== theirs.length) continue;
+    for (let at = 0; at < ours.length; at++) {
+      if (kindOf(ours[at]!) === kindOf(theirs[at]!)) votes.push([ours[at]!, theirs[at]!]);
+    }
+  }
+  return votes;
 }
 
 function renamed(line: Line, mapping: ReadonlyMap<Variable, Variable>): Line {
-  if (line.variables.length === 0) return line;
-  return { ...line, variables: line.variables.map((each) => mapping.get(each) ?? each) };
+  const { step, index, key, variables } = line;
+  if (variables.length === 0) return line;
+  return { step, index, key, variables: variables.map((each) => mapping.get(each) ?? each) };
 }
 
 function isSameLine(a: Line, b: Line): boolean {
@@ -102,14 +127,17 @@ export const linesOf = (hunks: readonly Hunk[]): Line[] => hunks.flatMap(({ line
 
 export function hunksOf(a: readonly Line[], { lines, pairs }: Alignment): Hunk[] {
   const hunks: Hunk[] = [];
-  let [start, from] = [0, 0];
-  for (const [end, to] of [...pairs, [a.length, lines.length] as const]) {
+  let start = 0;
+  let from = 0;
+  for (let at = 0; at <= pairs.length; at++) {
+    const end = pairs[at]?.[0] ?? a.length;
+    const to = pairs[at]?.[1] ?? lines.length;
     if (start < end || from < to) hunks.push({ start, end, lines: lines.slice(from, to) });
-    const line = lines[to];
-    if (line && !isSameLine(a[end]!, line)) {
-      hunks.push({ start: end, end: end + 1, lines: [line], isEdit: true });
+    if (at < pairs.length && !isSameLine(a[end]!, lines[to]!)) {
+      hunks.push({ start: end, end: end + 1, lines: [lines[to]!], isEdit: true });
     }
-    [start, from] = [end + 1, to + 1];
+    start = end + 1;
+    from = to + 1;
   }
   return hunks;
 }

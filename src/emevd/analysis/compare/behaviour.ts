@@ -1,7 +1,9 @@
 // Decides whether two events behave alike. DarkScript3 compiles conditions anew on every save: it
 // renumbers groups, reorders the conditions that stand together, flattens groups and moves
 // negations. So each wait, jump and end is compared by the expression that it goes by.
-import type { ScriptEvent } from '../../script.ts';
+import { readArgument } from '../../layout.ts';
+import { StoredEvent } from '../../read.ts';
+import type { Instruction, ScriptEvent } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
 import { isAction, LABEL_BANK } from '../semantics.ts';
 import { areSameInstructions, byteOf, keyOf, readBody, symbolicBytes } from './steps.ts';
@@ -11,13 +13,38 @@ import { Terms, type Term } from './terms.ts';
 /** The search for renumbered parameters asks about the same pairs as the comparison after it. */
 const lastAnswers = new WeakMap<ScriptEvent, { other: ScriptEvent; isAlike: boolean }>();
 
+export const areStoredAlike = (a: ScriptEvent, b: ScriptEvent): boolean =>
+  a instanceof StoredEvent && b instanceof StoredEvent && a.isStoredAs(b);
+
 export function behaveAlike(a: ScriptEvent, b: ScriptEvent, dialect: Dialect): boolean {
-  if (areSameInstructions(a.instructions, b.instructions)) return true;
-  if (countActions(a) !== countActions(b)) return false;
+  if (areStoredAlike(a, b)) return true;
   if (lastAnswers.get(b)?.other !== a) {
-    lastAnswers.set(b, { other: a, isAlike: haveSameOutline(a, b, dialect) });
+    const isAlike =
+      areSameInstructions(a.instructions, b.instructions) ||
+      (mayBehaveAlike(a, b, dialect) && haveSameOutline(a, b, dialect));
+    lastAnswers.set(b, { other: a, isAlike });
   }
   return lastAnswers.get(b)!.isAlike;
+}
+
+/** A quick look, which tells most changes: no rewriting touches actions or wide operands. */
+export function mayBehaveAlike(a: ScriptEvent, b: ScriptEvent, dialect: Dialect): boolean {
+  return (
+    areSameInstructions(a.instructions.filter(isAction), b.instructions.filter(isAction)) &&
+    sumOfTests(a.instructions, dialect) === sumOfTests(b.instructions, dialect)
+  );
+}
+
+/** Groups, counts, labels and negations are all single bytes, and are left out. */
+function sumOfTests(instructions: readonly Instruction[], dialect: Dialect): number {
+  let sum = 0;
+  for (const instruction of instructions) {
+    if (isAction(instruction) || instruction.substitutions.length > 0) continue;
+    for (const slot of dialect.define(instruction)?.layout.slots ?? []) {
+      if (slot.size > 1) sum = (sum + (readArgument(instruction, slot) | 0)) | 0;
+    }
+  }
+  return sum;
 }
 
 function haveSameOutline(a: ScriptEvent, b: ScriptEvent, dialect: Dialect): boolean {
@@ -28,8 +55,6 @@ function haveSameOutline(a: ScriptEvent, b: ScriptEvent, dialect: Dialect): bool
   });
   return left !== undefined && left === right;
 }
-
-const countActions = ({ instructions }: ScriptEvent) => instructions.filter(isAction).length;
 
 /** By group. */
 type Values = Map<number, Term>;
@@ -146,7 +171,8 @@ class Outline implements Walk<Groups> {
         : `${form} ${symbolicBytes(instruction)[0]}`;
       this.#lines.push(`${lead} ${this.#termOf(step, place, groups)}`);
     } else {
-      this.#lines.push(keyOf(step));
+      // The actions are known to be the same.
+      this.#lines.push(isAction(instruction) ? '' : keyOf(step));
       if (step.effect === 'forget-groups') this.#forget(place, groups);
     }
   }

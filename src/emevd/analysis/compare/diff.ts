@@ -2,10 +2,13 @@
 import { printable } from '../../../core/output.ts';
 import { formatInstruction } from '../../listing.ts';
 import type { ScriptEvent } from '../../script.ts';
+import type { Dialect } from '../dialect.ts';
 import { scriptName, type ScriptFile } from '../linking.ts';
+import { behaveAlike } from './behaviour.ts';
 import type { Line, Variable } from './lines.ts';
+import { retunedIndexes } from './retuning.ts';
 import { stringsInUse } from './strings.ts';
-import { editBetween, eventsByKey, type Edit } from './versions.ts';
+import { editBetween, pairEvents, type Edit } from './versions.ts';
 
 export type Change = 'added' | 'removed' | 'changed';
 
@@ -60,10 +63,8 @@ export function diffScript(
   for (const texts of headerChanges(before, after)) {
     records.push({ type: 'diff.script', file, change: 'changed', ...texts });
   }
-  const [olds, news] = [eventsByKey(before.script.events), eventsByKey(after.script.events)];
-  for (const key of new Set([...olds.keys(), ...news.keys()])) {
-    const [old, event] = [olds.get(key), news.get(key)];
-    const head = { type: 'diff.event', file, event: (event ?? old)!.id } as const;
+  for (const { id, old, event } of pairEvents(before.script.events, after.script.events)) {
+    const head = { type: 'diff.event', file, event: id } as const;
     if (!old || !event) {
       records.push({ ...head, change: event ? 'added' : 'removed', ...NO_TEXT });
       continue;
@@ -72,18 +73,19 @@ export function diffScript(
       const texts = { before: `rest ${old.rest}`, after: `rest ${event.rest}` };
       records.push({ ...head, change: 'changed', ...texts });
     }
-    const edit = editBetween(old, undone?.get(event) ?? event, after.dialect);
-    for (const [oldIndex, index] of changedIndexes(edit)) {
-      const [was, is] = [old.instructions[oldIndex ?? -1], event.instructions[index ?? -1]];
-      const { bank, id } = (is ?? was)!;
+    const compared = undone?.get(event) ?? event;
+    for (const [oldIndex, index] of changedIndexes(old, compared, after.dialect)) {
+      const was = oldIndex === null ? undefined : old.instructions[oldIndex];
+      const is = index === null ? undefined : event.instructions[index];
       records.push({
-        ...head,
         type: 'diff.instruction',
+        file,
+        event: id,
         change: was && is ? 'changed' : is ? 'added' : 'removed',
         index,
         oldIndex,
-        bank,
-        id,
+        bank: (is ?? was)!.bank,
+        id: (is ?? was)!.id,
         before: was ? formatInstruction(was, before.schema) : null,
         after: is ? formatInstruction(is, after.schema) : null,
       });
@@ -104,30 +106,37 @@ function* headerChanges(before: ScriptFile, after: ScriptFile) {
 
 type Indexes = readonly [oldIndex: number | null, index: number | null];
 
+function changedIndexes(old: ScriptEvent, event: ScriptEvent, dialect: Dialect): Indexes[] {
+  if (behaveAlike(old, event, dialect)) return [];
+  const retuned = retunedIndexes(old.instructions, event.instructions, dialect);
+  return retuned?.map((at) => [at, at]) ?? indexesOf(editBetween(old, event, dialect));
+}
+
 /** A jump that lands elsewhere has changed. One whose count only follows other changes has not. */
-function changedIndexes({ before, hunks }: Edit): Indexes[] {
-  /** By the line of the first version at or before which they come. */
-  const changes = before.map((): Indexes[] => []).concat([[]]);
+function indexesOf({ before, hunks }: Edit): Indexes[] {
+  /** Each with the line of the first version at or before which it comes. */
+  const changes: { at: number; indexes: Indexes }[] = [];
+  const note = (at: number, ...indexes: Indexes) => changes.push({ at, indexes });
   const newLandings = new Map<Variable | undefined, Line>();
   for (const { start, end, lines, isEdit } of hunks) {
     if (isEdit) {
-      changes[start]!.push([before[start]!.index, lines[0]!.index]);
+      note(start, before[start]!.index, lines[0]!.index);
       continue;
     }
-    for (let at = start; at < end; at++) {
-      if (before[at]!.step) changes[at]!.push([before[at]!.index, null]);
-    }
+    for (let at = start; at < end; at++) if (before[at]!.step) note(at, before[at]!.index, null);
     for (const line of lines) {
-      if (line.step) changes[end]!.push([null, line.index]);
+      if (line.step) note(end, null, line.index);
       else newLandings.set(line.variables[0], line);
     }
   }
-  before.forEach(({ step, index, variables }, at) => {
-    const landing = step && newLandings.get(variables.at(-1));
-    const isListed = changes[at]!.some(([oldIndex]) => oldIndex === index);
-    if (landing && !isListed) changes[at]!.push([index, landing.index]);
-  });
-  return changes.flat();
+  if (newLandings.size > 0) {
+    const listed = new Set(changes.map(({ indexes: [oldIndex] }) => oldIndex));
+    before.forEach(({ step, index, variables }, at) => {
+      const landing = step && newLandings.get(variables.at(-1));
+      if (landing && !listed.has(index)) note(at, index, landing.index);
+    });
+  }
+  return changes.sort((a, b) => a.at - b.at).map(({ indexes }) => indexes);
 }
 
 /** The records of one script, under its name and their events'. */

@@ -2,13 +2,12 @@
 // becomes a variable that they share: each life of a condition group, and each jump with the
 // place where it lands. That place is a line of its own, so an insertion beside it is plainly
 // inside the skip or outside.
-import { append } from '../lists.ts';
-import { isCall, readAim } from '../operands.ts';
+import { append, remember } from '../lists.ts';
 import { byteOf, keyOf, walkForward, type Body, type Step } from './steps.ts';
 
 export interface Variable {
   /** The group's number in the event where it was found. A jump has none. */
-  readonly group?: number;
+  readonly group: number | undefined;
 }
 
 export interface Line {
@@ -18,8 +17,6 @@ export interface Line {
   readonly index: number;
   /** Equal for lines that differ at most in their variables. */
   readonly key: string;
-  /** Equal for lines of which one may be an edit of the other. */
-  readonly kin: string;
   /** The group added to, the group tested and the jump, as far as it has them. */
   readonly variables: readonly Variable[];
 }
@@ -32,27 +29,23 @@ export function toLines({ steps }: Body): Line[] {
   const lines: Line[] = [];
   const land = (index: number) => {
     // The inner of two skips that end together ends first.
-    for (const landing of landings.get(index)?.reverse() ?? []) lines.push(landing);
+    landings
+      .get(index)
+      ?.reverse()
+      .forEach((landing) => lines.push(landing));
   };
   steps.forEach((step, index) => {
     land(index);
-    const variables = groups[index]!;
+    let variables = groups[index]!;
     if (step.target !== undefined) {
-      const jump = {};
-      variables.push(jump);
-      const landing = { step: undefined, index, key: LANDING, kin: LANDING, variables: [jump] };
-      append(landings, step.target, landing);
+      const jump = { group: undefined };
+      variables = [...variables, jump];
+      append(landings, step.target, { step: undefined, index, key: LANDING, variables: [jump] });
     }
-    lines.push({ step, index, key: keyOf(step), kin: kinOf(step), variables });
+    lines.push({ step, index, key: keyOf(step), variables });
   });
   land(steps.length);
   return lines;
-}
-
-function kinOf({ instruction, definition, target, family }: Step): string {
-  if (target !== undefined) return `jump ${family}`;
-  const call = definition && isCall(definition) && readAim(instruction, definition);
-  return `${instruction.bank}:${instruction.id} ${call ? call.target : ''}`;
 }
 
 export const variablesOf = (lines: readonly Line[]): Variable[] =>
@@ -75,6 +68,8 @@ export function signatureOf(lines: readonly Line[], known: Numbering): string {
 export const groupBytes = ({ addsAt, testsAt }: Step): number[] =>
   [addsAt, testsAt].filter((at) => at !== undefined);
 
+const hasGroup = ({ addsAt, testsAt }: Step) => addsAt !== undefined || testsAt !== undefined;
+
 interface Life extends Variable {
   /** Another life that has turned out to be the same. */
   sameAs?: Life;
@@ -88,7 +83,7 @@ function rootOf(life: Life): Life {
 }
 
 /** A group's life ends at a wait, unless something asks for the result that the wait kept. */
-export function findGroups(steps: readonly Step[]): Variable[][] {
+export function findGroups(steps: readonly Step[]): (readonly Variable[])[] {
   const lasting = new Map<number, Life>();
   for (const step of steps) {
     if (step.test !== 'kept-group' || step.testsAt === undefined) continue;
@@ -111,28 +106,34 @@ export function findPartnered(steps: readonly Step[]): Map<Step, boolean[]> {
   return new Map(steps.map((step, at) => [step, lives[at]!.map(isPartnered)]));
 }
 
-function findLives(steps: readonly Step[], lasting: ReadonlyMap<number, Life>): Variable[][] {
-  const found: Life[][] = [];
+const NO_LIVES: readonly Life[] = [];
+
+function findLives(steps: readonly Step[], lasting: ReadonlyMap<number, Life>) {
+  const found = steps.map(() => NO_LIVES);
+  if (!steps.some(hasGroup)) return found;
   walkForward(steps, {
     start: () => new Map<number, Life>(),
     copy: (lives) => new Map(lives),
     join(ways) {
       const joined = new Map<number, Life>();
-      for (const [group, life] of ways.flatMap(({ state }) => [...state])) {
-        const [root, other] = [rootOf(life), rootOf(joined.get(group) ?? life)];
-        if (root !== other) root.sameAs = other;
-        joined.set(group, other);
+      for (const { state } of ways) {
+        state.forEach((life, group) => {
+          const root = rootOf(life);
+          const other = rootOf(joined.get(group) ?? life);
+          if (root !== other) root.sameAs = other;
+          joined.set(group, other);
+        });
       }
       return joined;
     },
     visit(step, index, lives) {
-      found[index] = groupBytes(step).map((at) => {
-        const group = byteOf(step, at);
-        if (!lives.has(group)) lives.set(group, lasting.get(group) ?? { group });
-        return lives.get(group)!;
-      });
+      if (hasGroup(step)) {
+        found[index] = groupBytes(step).map((at) =>
+          remember(lives, byteOf(step, at), (group) => lasting.get(group) ?? { group }),
+        );
+      }
       if (step.isWait) lives.clear();
     },
   });
-  return found.map((lives) => lives.map(rootOf));
+  return found.map((lives) => (lives === NO_LIVES ? lives : lives.map(rootOf)));
 }

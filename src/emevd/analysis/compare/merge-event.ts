@@ -3,21 +3,19 @@ import type { ScriptEvent } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
 import { align, hunksOf } from './align.ts';
 import { assemble } from './assemble.ts';
-import { behaveAlike } from './behaviour.ts';
+import { behaveAlike, mayBehaveAlike } from './behaviour.ts';
 import { Conflict } from './conflicts.ts';
 import { toLines } from './lines.ts';
 import { needsMore } from './parameters.ts';
 import { splice } from './splice.ts';
 import { readBody } from './steps.ts';
-import { editBetween } from './versions.ts';
-
-/** Undefined is an event that is not there. */
-export type Version = ScriptEvent | undefined;
+import { editBetween, type Version } from './versions.ts';
 
 function haveSameCode(a: ScriptEvent, b: ScriptEvent, dialect: Dialect): boolean {
-  // Two events of different lengths differ in some line, so they need not be aligned.
-  if (a.instructions.length !== b.instructions.length) return behaveAlike(a, b, dialect);
-  return editBetween(a, b, dialect).hunks.length === 0;
+  if (behaveAlike(a, b, dialect)) return true;
+  // Aligning them is dear, and only events of one length can match in every line.
+  const mayMatch = a.instructions.length === b.instructions.length && mayBehaveAlike(a, b, dialect);
+  return mayMatch && editBetween(a, b, dialect).hunks.length === 0;
 }
 
 export function areAlike(a: Version, b: Version, dialect: Dialect): boolean {

@@ -4,10 +4,10 @@ import { scriptName } from '../linking.ts';
 import { groupBy } from '../lists.ts';
 import { findChanges, newLines, type Change, type Contribution, type Subject } from './changes.ts';
 import { Conflict } from './conflicts.ts';
-import { mergeEvent, type Version } from './merge-event.ts';
+import { mergeEvent } from './merge-event.ts';
 import { Reliances } from './reliance.ts';
 import { stringAt, stringOffsets, stringsInUse } from './strings.ts';
-import { eventsByKey } from './versions.ts';
+import { eventsByKey, type EventKey, type Version } from './versions.ts';
 
 export interface MergeConflict {
   readonly type: 'merge.conflict';
@@ -53,9 +53,9 @@ export class Merger {
       conflicts.set(JSON.stringify(record), record);
     };
 
-    const events = new Map<string, Version>(eventsByKey(base?.script.events ?? []));
+    const events = new Map<EventKey, Version>(eventsByKey(base?.script.events ?? []));
     for (const [key, versions] of groupBy(changes, ({ key }) => key)) {
-      const { id, base: old } = versions[0]!;
+      const { id, old } = versions[0]!;
       try {
         const changed = versions.map(({ event }) => event);
         events.set(key, mergeEvent(old, changed, dialect));

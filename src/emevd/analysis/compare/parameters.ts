@@ -1,13 +1,18 @@
 // Which parameter of one version of an event is which of another.
-import type { ScriptEvent, Substitution } from '../../script.ts';
+import type { Instruction, ScriptEvent, Substitution } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
 import { elect, refine } from './align.ts';
 import { blankParameter, keyOf, readBody, symbolicBytes, type Step } from './steps.ts';
 
 export const parameterName = ({ source, size }: Substitution): string => `${source} ${size}`;
 
-export const substitutionsOf = ({ instructions }: ScriptEvent): Substitution[] =>
-  instructions.flatMap(({ substitutions }) => substitutions);
+export const hasParameter = ({ substitutions }: Instruction): boolean => substitutions.length > 0;
+
+export const linesWithParameters = ({ instructions }: ScriptEvent): Instruction[] =>
+  instructions.filter(hasParameter);
+
+export const substitutionsOf = (event: ScriptEvent): Substitution[] =>
+  linesWithParameters(event).flatMap(({ substitutions }) => substitutions);
 
 const namesIn = (event: ScriptEvent) => new Set(substitutionsOf(event).map(parameterName));
 

@@ -5,7 +5,7 @@ import { scriptName, type Callee, type ScriptFile } from '../linking.ts';
 import { append } from '../lists.ts';
 import { newLines, type Change } from './changes.ts';
 import { areAlike } from './merge-event.ts';
-import { keepsParameters, needsMore } from './parameters.ts';
+import { hasParameter, keepsParameters, linesWithParameters, needsMore } from './parameters.ts';
 
 export interface Clash {
   readonly rival: string;
@@ -56,31 +56,31 @@ export class Reliances {
   }
 
   #spoiling({ id, callee, isCalled }: Need, other: Change): string | undefined {
-    const { base, event } = other;
+    const { old, event } = other;
     const calling = `one calls event ${id}, which another`;
     if (!event) return isCalled ? `${calling} removes` : undefined;
-    if (!base) {
+    if (!old) {
       const isElsewhere =
         callee && scriptName(callee.owner.file) !== scriptName(other.by.file.file);
       return isCalled && isElsewhere
         ? `${calling} also defines, in ${other.subject.file}`
         : undefined;
     }
-    if (isCalled && needsMore(base, event)) return `${calling} gives new parameters`;
+    if (isCalled && needsMore(old, event)) return `${calling} gives new parameters`;
     if (!this.#redefines(other)) return undefined;
     return `one relies on the parameters of event ${id}, which another reorders or redefines`;
   }
 
   /** A mod that writes no call of an event leaves its parameters to mean what the base's calls do. */
   #redefines(change: Change): boolean {
-    const { by, id, base, event } = change;
+    const { by, id, old, event } = change;
     if (!this.#supplied.has(by.mod)) {
       const needs = this.#byMod.get(by.mod)!.flatMap(callNeeds);
       this.#supplied.set(by.mod, new Set(needs.map(({ id }) => id)));
     }
     if (!this.#supplied.get(by.mod)!.has(id)) return false;
     if (!this.#redefining.has(change)) {
-      this.#redefining.set(change, !keepsParameters(base!, event!, by.file.dialect));
+      this.#redefining.set(change, !keepsParameters(old!, event!, by.file.dialect));
     }
     return this.#redefining.get(change)!;
   }
@@ -89,8 +89,6 @@ export class Reliances {
 const reaches = ({ file, linkNames }: ScriptFile, script: string) =>
   script === scriptName(file) || linkNames.includes(script);
 
-const hasParameter = ({ substitutions }: Instruction) => substitutions.length > 0;
-
 function callNeeds(change: Change): Need[] {
   const { file } = change.by;
   const calls = newLines(change, (each) => file.aimOf(each) !== undefined);
@@ -98,8 +96,8 @@ function callNeeds(change: Change): Need[] {
 }
 
 function lineNeeds(change: Change): Need[] {
-  const { by, id, base, event } = change;
-  if (!base || newLines(change, hasParameter).length === 0) return [];
+  const { by, id, old, event } = change;
+  if (!old || newLines(change, hasParameter).length === 0) return [];
   return withHandedOn([
     { id, from: by.file, callee: { owner: by.file, event: event! }, isCalled: false },
   ]);
@@ -127,7 +125,7 @@ function withHandedOn(needs: Need[]): Need[] {
   for (const { callee } of needs) {
     if (!callee || seen.has(callee.event)) continue;
     seen.add(callee.event);
-    const handing = callee.event.instructions.filter(hasParameter);
+    const handing = linesWithParameters(callee.event);
     for (const need of needsOf(handing, callee.owner, false)) needs.push(need);
   }
   return needs;

@@ -5,10 +5,15 @@ import { argumentBytes, withArgumentBytes } from '../../script.ts';
 import type { Instruction, ScriptEvent, Substitution } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
 import type { ScriptFile } from '../linking.ts';
-import { behaveAlike } from './behaviour.ts';
-import { matchParameters, parameterName, substitutionsOf } from './parameters.ts';
-import { symbolicBytes } from './steps.ts';
-import { eventsByKey } from './versions.ts';
+import { areStoredAlike, behaveAlike } from './behaviour.ts';
+import {
+  linesWithParameters,
+  matchParameters,
+  parameterName,
+  substitutionsOf,
+} from './parameters.ts';
+import { areSameInstructions, symbolicBytes } from './steps.ts';
+import { pairEvents } from './versions.ts';
 
 /** A script in two sets. The second set may lack it. */
 export interface Versions {
@@ -43,10 +48,8 @@ export function undoRenumberings(scripts: readonly Versions[]): Map<ScriptEvent,
   const [byOld, byNew] = [new Map<ScriptEvent, Renumbering>(), new Map<ScriptEvent, Renumbering>()];
   for (const { before, after } of scripts.filter(differ)) {
     if (!before || !after) continue;
-    const olds = eventsByKey(before.script.events);
-    for (const [key, event] of eventsByKey(after.script.events)) {
-      const old = olds.get(key);
-      const moves = old && findMoves(old, event, after.dialect);
+    for (const { old, event } of pairEvents(before.script.events, after.script.events)) {
+      const moves = old && event && findMoves(old, event, after.dialect);
       if (!moves) continue;
       byNew.set(event, { moves, calls: new Map() });
       byOld.set(old, byNew.get(event)!);
@@ -77,7 +80,9 @@ export function undoRenumberings(scripts: readonly Versions[]): Map<ScriptEvent,
 
 /** Undefined unless a parameter has moved. One that is new goes after the old ones. */
 function findMoves(old: ScriptEvent, event: ScriptEvent, dialect: Dialect): Move[] | undefined {
-  if (behaveAlike(old, event, dialect)) return undefined;
+  if (areStoredAlike(old, event)) return undefined;
+  const isUntouched = areSameInstructions(linesWithParameters(old), linesWithParameters(event));
+  if (isUntouched || behaveAlike(old, event, dialect)) return undefined;
   const [olds, news] = [substitutionsOf(old), substitutionsOf(event)];
   const isOutOfRange = ({ source, size }: Substitution) => source + size > LAST_PARAMETER;
   if (olds.length === 0 || [...olds, ...news].some(isOutOfRange)) return undefined;

@@ -1,10 +1,10 @@
 // An event's instructions, each with its part in the control flow and its bytes in a form that
 // can be compared.
+import { haveSameBytes } from '../../read.ts';
 import type { Instruction, ScriptEvent } from '../../script.ts';
 import type { Definition, Dialect } from '../dialect.ts';
 import { firstTestOperand, isJump, Jumps } from '../flow.ts';
 import { append } from '../lists.ts';
-import { bindBytes, NO_PARAMETERS } from '../operands.ts';
 import { isConditionBank, isFlowBank, type Meaning } from '../semantics.ts';
 
 export interface Step extends Meaning {
@@ -33,6 +33,12 @@ export interface Body {
 export const byteOf = ({ instruction: { data, start } }: Step, at: number): number =>
   data.getInt8(start + at);
 
+/** NaN if the instruction lacks it or a parameter fills it. */
+function fixedByte({ data, start, size, substitutions }: Instruction, at: number): number {
+  const isFilled = substitutions.some(({ target, size }) => target <= at && at < target + size);
+  return isFilled || at >= size ? NaN : data.getUint8(start + at);
+}
+
 /** With `isLiteral`, no byte is taken for a group or a jump. */
 export function readBody(
   { instructions }: Pick<ScriptEvent, 'instructions'>,
@@ -47,10 +53,10 @@ export function readBody(
     const meaning: Meaning = definition ?? {};
     const { test, family, effect } = meaning;
     const form = isConditionBank(bank) ? 'condition' : meaning.form;
-    const bytes = form && !isLiteral ? bindBytes(instruction, NO_PARAMETERS) : [];
-    const lead = form === 'condition' || isJump(form) ? (bytes[0] ?? NaN) : 1;
+    const hasLead = form === 'condition' || isJump(form);
+    const lead = !hasLead ? 1 : isLiteral ? NaN : fixedByte(instruction, 0);
     const groupAt = test === 'group' || test === 'kept-group' ? firstTestOperand(form!) + 1 : -1;
-    const group = bytes[groupAt] ?? 0;
+    const group = groupAt < 0 || isLiteral ? 0 : fixedByte(instruction, groupAt);
     const isWait = form === 'wait' || (form === 'condition' && lead === 0);
     const isUnknown = Number.isNaN(lead + group) || (isFlowBank(bank) && !form);
     if (isUnknown || (isWait && layer !== undefined)) isUnderstood = false;
@@ -75,20 +81,45 @@ export function readBody(
 
 const PARAMETER = 0x100;
 
-/** The arguments, where a byte that a parameter fills stands as that parameter's offset. */
+/**
+ * The arguments, where a byte that a parameter fills stands as that parameter's offset. After them
+ * come the substitutions that run past their end.
+ */
 export function symbolicBytes({ data, start, size, substitutions }: Instruction): number[] {
   const bytes: number[] = [];
   for (let at = 0; at < size; at++) bytes.push(data.getUint8(start + at));
-  const overruns: number[] = [];
   for (const { target, source, size: count } of substitutions) {
     const end = Math.min(target + count, size);
     for (let at = target; at < end; at++) bytes[at] = PARAMETER + source + at - target;
-    if (end < target + count) overruns.push(-1 - target, source, count);
+    if (end < target + count) bytes.push(-1 - target, source, count);
   }
-  return overruns.length > 0 ? [...bytes, ...overruns] : bytes;
+  return bytes;
 }
 
 export const blankParameter = (byte: number): number => Math.min(byte, PARAMETER);
+
+/** Far more than a real instruction has, and few enough to be passed as arguments. */
+const MOST_PACKED = 0x1000;
+
+/** A text that is equal for equal lists, and shows where it ends. It is quicker made than a join. */
+function pack(numbers: readonly number[]): string {
+  let fits = numbers.length < MOST_PACKED;
+  for (let at = 0; fits && at < numbers.length; at++)
+    fits = (numbers[at]! & 0xffff) === numbers[at];
+  return fits ? String.fromCharCode(numbers.length, ...numbers) : `\uffff${numbers.join()};`;
+}
+
+/** Equal for instructions that are the same. */
+export const literalKeyOf = (instruction: Instruction): string =>
+  keyWith(instruction, symbolicBytes(instruction), undefined);
+
+/** With a `family`, all forms of one test count as one instruction. */
+function keyWith(instruction: Instruction, bytes: number[], family: number | undefined): string {
+  const { bank, id, layer = -1 } = instruction;
+  if (family === undefined) bytes.push(bank, id, layer + 1, 0);
+  else bytes.push(family, layer + 1, 1);
+  return pack(bytes);
+}
 
 /**
  * Equal for steps that differ only in the numbers of their groups and in how they name the place
@@ -96,11 +127,10 @@ export const blankParameter = (byte: number): number => Math.min(byte, PARAMETER
  */
 export function keyOf(step: Step, bytes = symbolicBytes(step.instruction)): string {
   const { instruction, addsAt, testsAt, target, family } = step;
-  if (addsAt !== undefined) bytes[addsAt] = Math.sign(byteOf(step, addsAt));
-  if (testsAt !== undefined) bytes[testsAt] = Math.sign(byteOf(step, testsAt));
+  if (addsAt !== undefined) bytes[addsAt] = Number(byteOf(step, addsAt) > 0) + 1;
+  if (testsAt !== undefined) bytes[testsAt] = Number(byteOf(step, testsAt) > 0) + 1;
   if (target !== undefined) bytes[0] = 0;
-  const name = target === undefined ? `${instruction.bank}:${instruction.id}` : `jump ${family}`;
-  return `${name} ${instruction.layer ?? ''} ${bytes.join()}`;
+  return keyWith(instruction, bytes, target === undefined ? undefined : family);
 }
 
 /** Ignores only what cannot matter: the bytes under substitutions, and their words and order. */
@@ -108,16 +138,14 @@ export function areSameInstructions(a: readonly Instruction[], b: readonly Instr
   return a.length === b.length && a.every((instruction, at) => isSame(instruction, b[at]!));
 }
 
-function isSame(a: Instruction, b: Instruction): boolean {
+export function isSame(a: Instruction, b: Instruction): boolean {
   if (a.bank !== b.bank || a.id !== b.id || a.size !== b.size || a.layer !== b.layer) return false;
-  if (a.substitutions.length + b.substitutions.length > 0) {
-    const [left, right] = [symbolicBytes(a), symbolicBytes(b)];
-    return left.length === right.length && left.every((byte, at) => byte === right[at]);
+  if (a.substitutions.length + b.substitutions.length === 0) {
+    return haveSameBytes(a.data, a.start, b.data, b.start, a.size);
   }
-  for (let at = 0; at < a.size; at++) {
-    if (a.data.getUint8(a.start + at) !== b.data.getUint8(b.start + at)) return false;
-  }
-  return true;
+  const left = symbolicBytes(a);
+  const right = symbolicBytes(b);
+  return left.length === right.length && left.every((byte, at) => byte === right[at]);
 }
 
 /** One way into a step. */
