@@ -2,8 +2,7 @@
 // the game.
 import type { ScriptFile } from '../linking.ts';
 import { compareText, remember } from '../lists.ts';
-import type { Use } from '../xref/records.ts';
-import { UseFinder } from '../xref/uses.ts';
+import { CALL, FOUND, SearchKernel } from '../xref/kernel.ts';
 import type { Subject } from './changes.ts';
 
 export interface SharedFlags {
@@ -23,31 +22,57 @@ interface Write {
   readonly last: number;
 }
 
+/** Flags that an event writes. */
+interface Range {
+  readonly event: number;
+  readonly first: number;
+  readonly last: number;
+}
+
+const keyOf = ({ event, first, last }: Range) => `${event} ${first} ${last}`;
+
+const isSame = (a: Range, b: Range | undefined) =>
+  a.event === b?.event && a.first === b.first && a.last === b.last;
+
 export class SharedFlagFinder {
-  /** One for each mod and one for the base, since a finder holds one version of the links. */
-  readonly #finders = new Map<string | undefined, UseFinder>();
+  /** One for each mod and one for the base, since a kernel holds one version of the links. */
+  readonly #kernels = new Map<string | undefined, SearchKernel>();
   readonly #writes: Write[] = [];
 
   /** Notes the flags that the mods write from events in which the base's version does not. */
   add({ file, base, contributions }: Subject): void {
-    const old = new Set(base && this.#writesIn(base).map(keyOf));
+    const olds = base ? this.#rangesIn(base) : [];
+    let known: Set<string> | undefined;
     for (const { mod, file: changed } of contributions) {
-      const added = this.#writesIn(changed, mod).filter((use) => !old.has(keyOf(use)));
-      for (const { first, last } of added) this.#writes.push({ mod, file, first, last });
+      this.#rangesIn(changed, mod).forEach((range, at) => {
+        if (isSame(range, olds[at]) || (known ??= new Set(olds.map(keyOf))).has(keyOf(range)))
+          return;
+        this.#writes.push({ mod, file, first: range.first, last: range.last });
+      });
     }
-  }
-
-  #writesIn(script: ScriptFile, mod?: string): Use[] {
-    const create = () => new UseFinder({ subject: 'flag', access: 'write' });
-    return remember(this.#finders, mod, create).find(script);
   }
 
   find(): SharedFlags[] {
     return sweep(this.#writes);
   }
-}
 
-const keyOf = ({ place, first, last }: Use) => `${place.event} ${first} ${last}`;
+  #rangesIn(script: ScriptFile, mod?: string): Range[] {
+    const create = () => new SearchKernel({ subject: 'flag', access: 'write' });
+    const kernel = remember(this.#kernels, mod, create);
+    const found = kernel.search(script);
+    const ranges: Range[] = [];
+    for (let at = 0; at < found.length; at += FOUND.words) {
+      if (found[at + FOUND.reference] === CALL) continue;
+      const event = kernel.eventAt(found[at + FOUND.event]!).event.id;
+      ranges.push({
+        event,
+        first: found[at + FOUND.first]! >>> 0,
+        last: found[at + FOUND.last]! >>> 0,
+      });
+    }
+    return ranges;
+  }
+}
 
 /** Sweeps up the flags' numbers, and gives each stretch that several mods write. */
 function sweep(writes: readonly Write[]): SharedFlags[] {

@@ -10,7 +10,9 @@ import type { Definition, Dialect } from '../dialect.ts';
 import { ENTRY_EVENTS, type Callee, type ScriptFile } from '../linking.ts';
 import { remember } from '../lists.ts';
 import { isCall } from '../operands.ts';
-import type { Reference, UseRole } from './references.ts';
+import { hasOffsetFlags } from '../semantics.ts';
+import { referencesOf } from './references.ts';
+import type { Access, Reference, Subject, UseRole } from './references.ts';
 
 interface Exports {
   allocate(size: number): number;
@@ -35,8 +37,22 @@ const READINGS: Record<UseRole, number> = {
   map: 4,
 };
 
-/** Gives the references that are looked for in an instruction. */
-type Chooser = (definition: Definition, id: number) => readonly Reference[];
+/** In place of a reference, for a call that leads to the uses after it. */
+export const CALL = -1;
+const LAST_NUMBER = 2 ** 32 - 1;
+
+/** What it leaves out may be anything. */
+export interface Sought {
+  readonly subject?: Subject | undefined;
+  readonly access?: Access | undefined;
+  readonly number?: number | undefined;
+}
+
+/** One kind of instruction. Its address is 0 if it does not matter to the search. */
+interface Kind {
+  readonly address: number;
+  readonly references: readonly Reference[];
+}
 
 /** By opcode, the address of its kind for the size that it had the last time. */
 type LastKinds = Map<number, { readonly size: number; readonly address: number }>;
@@ -49,33 +65,44 @@ class Holding {
 }
 
 export class SearchKernel {
-  readonly #choose: Chooser;
+  readonly #sought: Sought;
   readonly #kernel: Exports & { readonly memory: WebAssembly.Memory };
   #own = new Holding();
   // These stay for as long as the scripts that are searched link no others.
   #linked = new Holding();
   readonly #lastKinds = new Map<Dialect, LastKinds>();
-  readonly #kinds = new Map<Definition, number>();
+  readonly #kinds = new Map<Definition, Kind>();
 
-  constructor(choose: Chooser) {
-    this.#choose = choose;
+  constructor(sought: Sought) {
+    this.#sought = sought;
     const host = { ...REFUSALS, resolve: this.#resolve.bind(this) };
     this.#kernel = instantiateKernel<Exports>('xref', { host });
   }
 
   /** The `FOUND` records. They, and the events that they name, last until the next search. */
-  search(owner: ScriptFile, lowest: number, highest: number): Int32Array {
+  search(owner: ScriptFile): Int32Array {
     const kernel = this.#kernel;
     kernel.releaseJob();
     this.#holdLinks(owner);
     this.#own = new Holding();
     const events = this.#linked.starts.get(owner) ?? this.#load(owner, this.#own);
-    const address = kernel.findUses(events, owner.script.events.length, lowest, highest);
+    const { number } = this.#sought;
+    const address = kernel.findUses(
+      events,
+      owner.callees.length,
+      number ?? 0,
+      number ?? LAST_NUMBER,
+    );
     return new Int32Array(kernel.memory.buffer, address, kernel.foundCount() * FOUND.words);
   }
 
   eventAt(address: number): Callee {
     return this.#linked.events.get(address) ?? this.#own.events.get(address)!;
+  }
+
+  /** Those of a kind of instruction that are sought, in the order that `FOUND` counts. */
+  referencesOf(definition: Definition): readonly Reference[] {
+    return this.#kinds.get(definition)!.references;
   }
 
   #resolve(caller: number, target: number, isLinked: number): number {
@@ -133,7 +160,8 @@ export class SearchKernel {
       const size = table[at + INSTRUCTION.size]!;
       let kind = lastKinds.get(opcode(bank, id));
       if (kind?.size !== size) {
-        kind = { size, address: this.#kindOf(dialect.define({ bank, id, size }), id) };
+        const definition = dialect.define({ bank, id, size });
+        kind = { size, address: definition ? this.#kindOf(definition, id).address : 0 };
         lastKinds.set(opcode(bank, id), kind);
       }
       kinds[index] = kind.address;
@@ -141,15 +169,18 @@ export class SearchKernel {
     return kinds;
   }
 
-  /** 0 for an instruction that does not matter. */
-  #kindOf(definition: Definition | undefined, id: number): number {
-    if (!definition) return 0;
+  #kindOf(definition: Definition, id: number): Kind {
+    const sought = this.#sought;
+    const isSought = ({ subject, access }: Reference) =>
+      subject === (sought.subject ?? subject) &&
+      access === (sought.access ?? access) &&
+      !(subject === 'flag' && hasOffsetFlags(id));
     return remember(this.#kinds, definition, () => {
-      const references = this.#choose(definition, id);
-      if (references.length === 0 && !isCall(definition)) return 0;
+      const references = [...referencesOf(definition)].filter(isSought);
+      if (references.length === 0 && !isCall(definition)) return { address: 0, references };
       const address = this.#write(packKind(definition, references));
       this.#kernel.keepAllocated();
-      return address;
+      return { address, references };
     });
   }
 
