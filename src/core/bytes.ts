@@ -8,6 +8,13 @@ export function tooLarge(subject: string, limit: number, place?: Place): InputEr
   return new InputError(`${subject} is larger than the limit of ${limit / MEBIBYTE} MiB`, place);
 }
 
+/** For what a program hands us. An ArrayBuffer or a string would pass for a damaged file. */
+export function checkBytes(bytes: Uint8Array): Uint8Array {
+  // Unlike instanceof, this also holds for an array from another realm.
+  if (bytes?.[Symbol.toStringTag] === 'Uint8Array') return bytes;
+  throw new TypeError('the input must be a Uint8Array or a Buffer');
+}
+
 /** The same memory as a Buffer, for its codecs and searches. */
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);

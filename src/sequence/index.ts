@@ -1,4 +1,6 @@
+import { checkBytes } from '../core/bytes.ts';
 import type { Place } from '../core/errors.ts';
+import { decodeText } from '../core/text.ts';
 import { chosenDriver } from './drivers.ts';
 import { warningsFor } from './lint.ts';
 import { parseMml } from './mml/parse.ts';
@@ -31,8 +33,9 @@ export interface AssembledSong {
   readonly warnings: readonly { readonly message: string; readonly place?: Place }[];
 }
 
-/** Assembles the MML of one song. Throws an InputError with the line and column of a mistake. */
-export function assembleMml(text: string, options: SongOptions = {}): AssembledSong {
+/** Assembles one song's MML, as text or a file's bytes. An InputError has the line and column. */
+export function assembleMml(mml: string | Uint8Array, options: SongOptions = {}): AssembledSong {
+  const text = typeof mml === 'string' ? mml : decodeText(checkBytes(mml));
   const song = parseMml(text, chosenDriver(options));
   const warnings = warningsFor(song).map(({ reason, place }) => ({ message: reason, place }));
   return { bytes: song.bytes, driver: song.driver.name, warnings };
@@ -40,14 +43,14 @@ export function assembleMml(text: string, options: SongOptions = {}): AssembledS
 
 /** The MML of a .seq file, which assembles to the same bytes. */
 export function sequenceToMml(bytes: Uint8Array, options: SongOptions = {}): string {
-  return printMml(readSeq(bytes, chosenDriver(options)));
+  return printMml(readSeq(checkBytes(bytes), chosenDriver(options)));
 }
 
 /** The records that `dump` gives for a .seq file named `file`. */
 export function sequenceToRecords(
   bytes: Uint8Array,
-  file: string,
+  file = 'song.seq',
   options: SongOptions = {},
 ): SequenceRecord[] {
-  return songRecords(readSeq(bytes, chosenDriver(options)), file);
+  return songRecords(readSeq(checkBytes(bytes), chosenDriver(options)), file);
 }

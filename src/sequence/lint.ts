@@ -34,6 +34,7 @@ const TRAPS = {
   lateTables:
     "the driver's look-ahead would read these tables (FE) as commands; put them before the track's first note and loop point",
   nestedCall: 'calls do not nest: this one makes the driver forget where the outer call returns to',
+  stopped: 'a tempo of 0 stops the song for good',
   noTempo: 'no track sets a tempo, so the song plays at one beat a minute',
   noEcho: 'the echo is silent without both echo-setup and echo-volume',
   panFade: `a pan fade on track ${VIBRATO_SPOILING_TRACK} upsets every track's vibrato in F4G-0 20211122-0, and perhaps in later builds`,
@@ -158,6 +159,9 @@ class Linter {
         break;
       case 'envelope':
         if (!this.#envelopeUses.has(first)) this.#envelopeUses.set(first, address);
+        break;
+      case 'tempo':
+        if (second === 0) this.#warn(address, TRAPS.stopped);
         break;
       case 'gate':
         if (first === 100) this.#warn(address, TRAPS.gate);

@@ -107,6 +107,15 @@ describe('.seq and .mml files', () => {
     ]);
   });
 
+  it.each([1, 2])('do not let track %i play on when its records are deleted', (track) => {
+    const { run } = inFolder({ 'a.mml': '#0 c #1 / d #2 e' });
+    const records = parseNdjson(run('dump a.mml').stdout).filter((each) => each.track !== track);
+    const build = () => run('build - -o out', records.map((r) => JSON.stringify(r)).join('\n'));
+    expect(build().stderr).toContain(`track ${track} has no commands left`);
+    records[0].tracks[track] = null;
+    expect(build().status).toBe(0);
+  });
+
   it('are refused whole if of a later version', () => {
     const { run, list } = inFolder({ 'a.mml': '#mml 2 #song "x" c #song "y" d' });
     expect(run('build a.mml -o out').stderr).toContain('MML version 2');

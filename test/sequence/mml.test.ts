@@ -65,6 +65,20 @@ describe('MML', () => {
     expect(bodyOf(songOf('/ c > c <'))).toMatch(/E2 F4 .. 17$/);
   });
 
+  it.each([
+    ['%call s / c > d #shared s: > e %return', 5],
+    ['[ o3 c ]2 / c > d', 3],
+    ['[ c > ]2 / c > d', 6],
+    ['[ c > j d < ]2 / c > d', 5],
+    ['[ c j o5 d ]2 / c > d', 5],
+  ])('finds that octave through the loops and calls of %s', (mml, octave) => {
+    expect(bodyOf(songOf(mml))).toContain(`DA 0${octave} F4`);
+  });
+
+  it("is read from a file's bytes too", () => {
+    expect(assembleMml(Buffer.from('\uFEFFc d', 'utf16le'))).toEqual(assembleMml('c d'));
+  });
+
   it('is assembled for another driver on request', () => {
     const { bytes, driver } = assembleMml('#driver f4g-0 @1 / c', { driver: 'ff4' });
     expect([driver, bytes[1], bytes.at(-1)]).toEqual(['ff4', 0x20, 0x20]);

@@ -154,7 +154,7 @@ describe('an edited dump', () => {
     [{ name: 'jump', target: 'nowhere' }, 'there is no label "nowhere"'],
     [{ name: 'tables', instruments: [[1, 2]] }, 'the length of each of instruments'],
     [{ name: 'halt-f7' }, 'is a command of ff4'],
-    [{ type: 'sequence.song', version: 2 }, 'these records have version 2'],
+    [{ type: 'sequence.song', version: 2 }, 'version 2 needs a newer unspool'],
     [{ name: 'end', song: '0D' }, 'sequence.song record that opens this song is missing'],
   ])('is refused for %j', (fields, message) => {
     expect(() => build([...records(), command(fields)])).toThrow(message);

@@ -162,6 +162,7 @@ describe('warnings', () => {
     ['%tables 0,1,9,0 %envelope 32 c %envelope 33 c', /^line 1, column 32: no tables/],
     ['%vibrato-shape 1,8 c', /shape is 0, 2 or 4/],
     ['#driver ff4 %sample 6 c @15 c @16 c', /^line 1, column 31: the driver has no sample/],
+    ['c t0 d', /^line 1, column 3: a tempo of 0/],
     ['%master 130,1 c', /master volume goes up to 129/],
     ['c'.repeat(4700), /too large: it has 4739 bytes, and f4g-0 has room for 4688/],
     ['c'.repeat(4200), /too large for the game: past 4176 bytes/],

@@ -32,7 +32,7 @@ export const statementFor = (driver: Driver, [action, ...args]: Setting): Statem
   args,
 });
 
-const actionOf = (statement: Statement | undefined): Action | undefined =>
+export const actionOf = (statement: Statement | undefined): Action | undefined =>
   statement?.kind === 'command' ? statement.command.action : undefined;
 
 /** The commands that a track carries out before anything else can happen. */
@@ -80,30 +80,12 @@ export function missingSongSettings(
   ];
 }
 
-/** The octave after the statements, if reading them straight through is enough to know it. */
-function octaveAfter(statements: readonly Statement[]): number | undefined {
-  let octave = NaN;
-  const atLoopStart: number[] = [];
-  for (const statement of statements) {
-    const action = actionOf(statement);
-    if (statement.kind === 'command' && action === 'octave') octave = statement.args[0] as number;
-    if (action === 'octave-up') octave++;
-    if (action === 'octave-down') octave--;
-    if (action === 'loop') atLoopStart.push(octave);
-    const leavesLoop = action === 'loop-end' || action === 'branch';
-    if (leavesLoop && octave !== atLoopStart.at(-1)) octave = NaN;
-    if (action === 'loop-end') atLoopStart.pop();
-    if (action === 'call' || action === 'jump' || statement.kind === 'bytes') octave = NaN;
-  }
-  return octave >= 0 && octave <= 0xff ? octave : undefined;
-}
-
 /** The track with the settings that it lacks, and with an end unless it will loop. */
 export function completeTrack(
   driver: Driver,
   written: readonly Statement[],
   songSettings: readonly Setting[],
-  loopPoint: Statement | undefined,
+  loops: boolean,
 ): Statement[] {
   const lacking = (settings: Setting[]) => settings.filter((each) => !opensWith(written, each));
   const made = (settings: readonly Setting[]) => settings.map((each) => statementFor(driver, each));
@@ -114,12 +96,7 @@ export function completeTrack(
   statements.splice(sampleIndex, 0, ...made(lacking([['sample', driver.firstSongSample]])));
 
   const last = statements.at(-1)!;
-  if (loopPoint) {
-    // Each pass is to start in the octave in which it was written.
-    const octave = octaveAfter(statements.slice(0, statements.indexOf(loopPoint)));
-    const isKept = octave === undefined || octave === octaveAfter(statements);
-    if (!isKept) statements.push(statementFor(driver, ['octave', octave]));
-  } else if (last.kind !== 'command' || !endsPath(last.command)) {
+  if (!loops && (last.kind !== 'command' || !endsPath(last.command))) {
     statements.push(statementFor(driver, ['end']));
   }
   return statements;

@@ -2,10 +2,12 @@
 import { InputError, type Place } from '../../core/errors.ts';
 import { type Command, REST, TICKS_PER_BEAT, TIE, timedCommand } from '../commands.ts';
 import { commandNamed, type Driver } from '../drivers.ts';
-import { checkFits, type Listing, sizeOf, type Statement, type Target } from '../listing.ts';
+import { checkFits, sizeOf, type Statement, type Target } from '../listing.ts';
 import { HEADER_SIZE, TRACK_COUNT } from '../recognise.ts';
+import type { Song } from '../song.ts';
 import { completeTrack, missingSongSettings, statementFor } from './defaults.ts';
 import { splitLength } from './lengths.ts';
+import { assembleWithReturns, type Return } from './returns.ts';
 
 /** The part that belongs to no track, for subroutines. */
 export const SHARED = TRACK_COUNT;
@@ -154,7 +156,7 @@ export class Draft {
     this.add({ kind: 'label', label });
   }
 
-  finish(): Listing {
+  finish(): Song {
     this.#checkLoopsClosed();
     const { driver } = this;
     const parts = [...this.#parts];
@@ -170,17 +172,19 @@ export class Draft {
     const lowest = Math.min(...this.#parts.keys());
 
     const tracks = [...this.#pointers];
+    const returns: Return[] = [];
     const pieces = parts.map(([track, { statements: written, loopPoint }]): Statement[] => {
       const jump = loopPoint
         ? [{ ...statementFor(driver, ['jump', loopPoint.label]), place: loopPoint.place }]
         : [];
       if (track === SHARED) return [...written, ...jump];
       const body = this.#hasDefaults
-        ? completeTrack(driver, written, track === lowest ? songSettings : [], loopPoint)
+        ? completeTrack(driver, written, track === lowest ? songSettings : [], !!loopPoint)
         : written;
+      if (loopPoint && this.#hasDefaults) returns.push({ track, body, loopPoint, jump: jump[0]! });
       return [{ kind: 'label', label: (tracks[track] = trackLabel(track)) }, ...body, ...jump];
     });
-    return { driver, tracks, statements: joined(pieces) };
+    return assembleWithReturns({ driver, tracks, statements: joined(pieces) }, returns);
   }
 
   #checkLoopsClosed(): void {

@@ -2,7 +2,7 @@
 import { InputError, type Place } from '../../core/errors.ts';
 import { NOTE_NAMES, type Operand, REST, TARGET, TIE } from '../commands.ts';
 import { commandNamed } from '../drivers.ts';
-import { assemble, type Target } from '../listing.ts';
+import type { Target } from '../listing.ts';
 import { BPM_PER_TEMPO } from '../player/sequencer.ts';
 import type { Song } from '../song.ts';
 import { tablesEnd } from '../tables.ts';
@@ -82,7 +82,7 @@ export class MusicReader {
 
   finish(): Song {
     this.#checkTripletClosed();
-    return { ...assemble(this.draft.finish()), textWarning: this.#strayTie };
+    return { ...this.draft.finish(), textWarning: this.#strayTie };
   }
 
   #checkTripletClosed(): void {
@@ -126,7 +126,7 @@ export class MusicReader {
   }
 
   #openTriplet(): void {
-    this.#checkTripletClosed();
+    if (this.#triplet) throw new InputError('this { is inside another, and triplets do not nest');
     this.#triplet = this.draft.place;
   }
 

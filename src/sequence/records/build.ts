@@ -6,7 +6,9 @@ import {
   asHexBytes,
   asInteger,
   asString,
+  checkVersion,
   type InputRecord,
+  isAbsent,
   refuseUnknownKeys,
   wrongField,
 } from '../../core/fields.ts';
@@ -120,6 +122,23 @@ interface Gathered {
   textWarning: InputError | undefined;
 }
 
+/** A track whose commands were all deleted would play the next track's. */
+function checkNoTrackEmptied({ tracks, statements }: Gathered): void {
+  let waiting: Statement | undefined;
+  for (const statement of statements) {
+    if (statement.kind !== 'label') waiting = undefined;
+    else if (!tracks.includes(statement.label)) continue;
+    else if (waiting) break;
+    else waiting = statement;
+  }
+  if (waiting?.kind !== 'label') return;
+  const track = tracks.indexOf(waiting.label);
+  throw new InputError(
+    `track ${track} has no commands left; to remove it, also set tracks[${track}] of its sequence.song to null`,
+    waiting.place,
+  );
+}
+
 export class SongGatherer {
   readonly #forcedDriver: Driver | undefined;
   readonly #songs = new Map<string | undefined, Gathered>();
@@ -130,8 +149,7 @@ export class SongGatherer {
   }
 
   add(record: InputRecord, line: number): void {
-    const name =
-      record.song === null || record.song === undefined ? undefined : asString(record.song, 'song');
+    const name = isAbsent(record.song) ? undefined : asString(record.song, 'song');
     if (record.type === 'sequence.song') return this.#open(record, name, line);
     const song = name === undefined ? this.#latest : this.#songs.get(name);
     if (!song) throw new InputError('the sequence.song record that opens this song is missing');
@@ -151,18 +169,16 @@ export class SongGatherer {
   finish(): NamedSong[] {
     return Array.from(this.#songs.values(), (song) => {
       const { name, textWarning } = song;
-      if (song.hasEnded) return { name, song: { ...assemble(song), textWarning } };
-      throw new InputError('the records are cut off: a song lacks its sequence.end record');
+      if (!song.hasEnded) {
+        throw new InputError('the records are cut off: a song lacks its sequence.end record');
+      }
+      checkNoTrackEmptied(song);
+      return { name, song: { ...assemble(song), textWarning } };
     });
   }
 
   #open(record: InputRecord, name: string | undefined, line: number): void {
-    const version = asInteger(record.version, 'version', 1, Number.MAX_SAFE_INTEGER);
-    if (version > RECORDS_VERSION) {
-      throw new InputError(
-        `these records have version ${version}, and this release reads up to ${RECORDS_VERSION}; update unspool`,
-      );
-    }
+    checkVersion(record.version, RECORDS_VERSION);
     refuseUnknownKeys(record, SONG_KEYS);
     if (this.#songs.has(name)) throw new InputError('this song has a second sequence.song record');
     const driver = DRIVERS[asChoice(record.driver, 'driver', DRIVER_NAMES)];
