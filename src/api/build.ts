@@ -89,8 +89,12 @@ async function* running(
   const report = new Report(options);
   const originals = [options.rom ?? [], options.instruments ?? [], paths].flat();
   const writer = new BuildWriter(options, originals, report);
-  yield* feed({ settings, sources: new Candidates('buildSource', settings), report, writer });
-  await writer.flush();
+  try {
+    yield* feed({ settings, sources: new Candidates('buildSource', settings), report, writer });
+    await writer.flush();
+  } finally {
+    writer.close();
+  }
   yield* writer.takeResults();
   report.close(paths, WANTED);
 }

@@ -20,6 +20,6 @@ export async function saveFile(
   // These hold nothing that could be lost, and a rename would replace the device itself.
   if (stats?.isCharacterDevice() || stats?.isFIFO()) return writeFile(path, chunks);
   const target = stats && force ? realpathSync(path) : path;
-  const folder = new OutputFolder({ output: dirname(target), force }, 'use --force');
+  const folder = new OutputFolder({ output: dirname(target), force }, { remedy: 'use --force' });
   await folder.saveStream(basename(target), chunks, originals);
 }

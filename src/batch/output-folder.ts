@@ -3,6 +3,7 @@ import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from
 import { join, sep } from 'node:path';
 import { InputError, UsageError } from '../core/errors.ts';
 import type { BuiltFile, Production } from '../core/format.ts';
+import type { Backups } from './backups.ts';
 import type { OutputOptions } from './options.ts';
 import { PendingFile, writing } from './pending-file.ts';
 
@@ -43,17 +44,23 @@ function segmentsOf(relativePath: string): string[] {
   return segments;
 }
 
+interface Extras {
+  /** What a user can do about an output that exists. */
+  readonly remedy?: string;
+  /** With these, `retract` also brings back a file that was replaced. */
+  readonly backups?: Backups;
+}
+
 export class OutputFolder {
   readonly #options: OutputOptions;
-  /** What a user can do about an output that exists. */
-  readonly #remedy: string;
+  readonly #extras: Extras;
   readonly #readyFolders = new Set<string>();
   /** For each file written here, whether it replaced another. */
   readonly #written = new Map<string | undefined, boolean>();
 
-  constructor(options: OutputOptions, remedy = 'use --force or --skip-existing') {
+  constructor(options: OutputOptions, extras: Extras = {}) {
     this.#options = options;
-    this.#remedy = remedy;
+    this.#extras = extras;
   }
 
   /**
@@ -115,18 +122,18 @@ export class OutputFolder {
     }
   }
 
-  /** Removes a file that proved wrong after it was saved, unless it took the place of another. */
+  /** Undoes the saving of a file that proved wrong, and says whether it could. */
   retract(relativePath: string): boolean {
     const path = join(this.#options.output, ...segmentsOf(relativePath));
     const identity = identify(path);
-    if (this.#written.get(identity) !== false) return false;
-    this.#written.delete(identity);
-    rmSync(path);
-    return true;
+    if (this.#written.get(identity) === false) rmSync(path);
+    else if (!this.#extras.backups?.restore(path)) return false;
+    return this.#written.delete(identity);
   }
 
   #begin(relativePath: string, originals: readonly string[]): Target | undefined {
     const { output, force, skipExisting } = this.#options;
+    const { remedy = 'use --force or --skip-existing', backups } = this.#extras;
     const segments = segmentsOf(relativePath);
     const path = join(output, ...segments);
     writing(path, () => this.#prepareFolder(segments.slice(0, -1)));
@@ -140,10 +147,11 @@ export class OutputFolder {
       }
       if (!statSync(path).isFile()) throw new InputError(`${path} exists and is not a file`);
       if (skipExisting) return undefined;
-      if (!force) throw new InputError(`${path} exists; ${this.#remedy}`);
+      if (!force) throw new InputError(`${path} exists; ${remedy}`);
     }
     const file = new PendingFile(path);
     const commit = () => {
+      if (existing !== undefined) backups?.keep(path);
       file.commit();
       this.#written.set(identify(path), existing !== undefined);
     };

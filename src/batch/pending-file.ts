@@ -12,6 +12,9 @@ export function writing<Result>(path: string, call: () => Result): Result {
   }
 }
 
+export const temporaryPathBeside = (path: string): string =>
+  join(dirname(path), `.unspool-${Math.random().toString(36).slice(2)}.partial`);
+
 /** A file that gets its name only once it is complete, so a killed run leaves no false one. */
 export class PendingFile {
   size = 0;
@@ -22,8 +25,7 @@ export class PendingFile {
 
   constructor(path: string) {
     this.#path = path;
-    const token = Math.random().toString(36).slice(2);
-    this.#temporaryPath = join(dirname(path), `.unspool-${token}.partial`);
+    this.#temporaryPath = temporaryPathBeside(path);
     this.#descriptor = writing(path, () => openSync(this.#temporaryPath, 'wx'));
   }
 

@@ -11,7 +11,9 @@ export type Ending = 'converted' | 'skipped' | 'unrelated' | 'failed';
 /** The system's words for a failed call, without Node's code and path around them. */
 export function describeError(error: unknown): string {
   if (error instanceof InputError) return error.reason;
-  const { errno, code, message } = error as NodeJS.ErrnoException;
+  const { errno, code, message, path } = error as NodeJS.ErrnoException;
+  // Node lists such a name with replacement characters, and then cannot find it.
+  if (code === 'ENOENT' && path?.includes('\uFFFD')) return 'its name is not UTF-8; rename it';
   if (errno !== undefined) return getSystemErrorMap().get(errno)?.[1] ?? message;
   return code ? message : `internal error: ${String(error)}`;
 }
@@ -50,6 +52,11 @@ export class Report {
     for (const ending of endings) if (ending !== 'failed') this.#counts[ending]++;
     this.#counts.done += endings.length;
     this.options.onProgress?.(this.progress);
+  }
+
+  /** An input that was counted as converted has proved wrong. */
+  withdraw(): void {
+    this.#counts.converted--;
   }
 
   notice(notice: Diagnostic): void {

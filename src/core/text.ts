@@ -1,6 +1,10 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from './errors.ts';
 
+const WRONG_ENCODING = 'not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8';
+/** It is valid UTF-8, with a zero beside each letter. */
+const UNMARKED_UTF16 = /^\0?[^\0]\0[^\0]\0/;
+
 /** Text that users type or redirect is UTF-8, or UTF-16 with a byte-order mark. */
 export class UserText {
   readonly #decoder;
@@ -12,14 +16,15 @@ export class UserText {
 
   /** Decodes the next piece, which starts within `line`. */
   decode(bytes: Uint8Array, { line = 1, isLast = true } = {}): string {
+    let text: string;
     try {
-      return this.#decoder.decode(bytes, { stream: !isLast });
+      text = this.#decoder.decode(bytes, { stream: !isLast });
     } catch {
       const [sound] = /^\uFFFD*[^\uFFFD]*(?=\uFFFD)|/.exec(this.glance(bytes))!;
-      throw new InputError('not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8', {
-        line: line + sound.split('\n').length - 1,
-      });
+      throw new InputError(WRONG_ENCODING, { line: line + sound.split('\n').length - 1 });
     }
+    if (line === 1 && UNMARKED_UTF16.test(text)) throw new InputError(WRONG_ENCODING, { line });
+    return text;
   }
 
   /** Never fails: what is no text becomes U+FFFD. */

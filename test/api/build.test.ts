@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { JsonValues } from '../../src/api/build/json-values.ts';
 import { build, buildRecords, dumpEmevd } from '../../src/index.ts';
 import { listFiles, scratch, unspool } from '../support/cli.js';
 import { collect, scriptSetting } from '../support/scripts.js';
@@ -102,6 +103,24 @@ test("a record apart from its file's others takes that file back", async () => {
   expect(failures[0].message).toMatch(/must stand together/);
 });
 
+test('under --force, that brings back the file that was replaced', () => {
+  const cwd = scratch({ 'out/a.emevd': 'old', 'out/c.emevd': 'old' });
+  const { stderr } = unspool(['build', '-', '-o', 'out', '-f'], { cwd, input: NDJSON + LINES[2] });
+  expect(stderr).toContain('2 inputs done, 1 error');
+  expect(listFiles(join(cwd, 'out'))).toEqual(NAMES.toSorted());
+  expect(readFileSync(join(cwd, 'out/a.emevd'), 'utf8')).toBe('old');
+  expect(readFileSync(join(cwd, 'out/c.emevd')).equals(SCRIPTS[2])).toBe(true);
+});
+
+test.each([1, 7, 100])('a one-line array gives values as it comes, in pieces of %i', (size) => {
+  const records = [...RECORDS, { text: 'a  b ', number: 1234.5 }];
+  const text = `\n ${JSON.stringify(records)}`;
+  const found = [];
+  const values = new JsonValues({ value: (...args) => found.push(args), malformed: expect.fail });
+  for (let at = 0; at < text.length; at += size) values.push(text.slice(at, at + size));
+  expect(found).toEqual(records.map((record) => [record, 2]));
+});
+
 test('read-only records are named, and fail a run that has nothing else', async () => {
   const line = '{"type":"spc.file","file":"a.spc"}\n';
   const mixed = await buildText(line + line + NDJSON);
@@ -118,6 +137,11 @@ test('text in another encoding is refused by name', async () => {
   expect(failures).toMatchObject([
     { place: { line: PER_FILE + 1 }, message: expect.stringMatching(/save it as UTF-8/) },
   ]);
+});
+
+test('so is UTF-16 with no byte-order mark', async () => {
+  const { failures } = await buildText(Buffer.from(NDJSON.replaceAll('曲', 'e'), 'utf16le'));
+  expect(failures).toMatchObject([{ message: expect.stringMatching(/save it as UTF-8/) }]);
 });
 
 test('a game file given by mistake is not taken for text in another encoding', () => {

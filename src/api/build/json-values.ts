@@ -14,6 +14,7 @@ const LONGEST_RECORD = 64 * MEBIBYTE;
 
 /** What jq without `-c`, and jq with `-s`, put on a value's first line. */
 const OPENING_LINE = /^\s*(\{\s*$|\[)/;
+const ARRAY_START = /^\s*\[/;
 
 /** A value that spans lines. If it is an array, each of its elements counts as a value. */
 class SpreadValue {
@@ -28,7 +29,7 @@ class SpreadValue {
   feed(text: string, line: number, listener: ValueListener): void {
     if (!this.text) this.firstLine = line;
     this.text += text;
-    const tokens = this.#tokenise(`${text}\n`);
+    const tokens = this.#tokenise(text);
     if (tokens === none) return;
     for (const token of getManyValues(tokens)) {
       const { depth } = this.#assembler;
@@ -48,7 +49,7 @@ class SpreadValue {
 
 export class JsonValues {
   readonly #listener: ValueListener;
-  #line = 0;
+  #line = 1;
   #unfinishedLine = '';
   #spread: SpreadValue | undefined;
   /** After a fault inside a spread value, its remaining lines would each be another. */
@@ -60,7 +61,7 @@ export class JsonValues {
 
   /** The number of the line that the next text goes on. */
   get line(): number {
-    return this.#line + 1;
+    return this.#line;
   }
 
   push(text: string): void {
@@ -68,29 +69,40 @@ export class JsonValues {
     const lines = text.split('\n');
     lines[0] = this.#unfinishedLine + lines[0];
     this.#unfinishedLine = lines.pop()!;
-    for (const line of lines) this.#take(line);
+    for (const line of lines) {
+      this.#take(line, '\n');
+      this.#line++;
+    }
+    // All that `jq -cs` writes is one line, which cannot be waited for.
+    if (this.#spread || ARRAY_START.test(this.#unfinishedLine)) {
+      this.#take(this.#unfinishedLine, '');
+      this.#unfinishedLine = '';
+    }
     if (this.#unfinishedLine.length + (this.#spread?.text.length ?? 0) > LONGEST_RECORD) {
       throw tooLarge(`the record at line ${this.line}`, LONGEST_RECORD);
     }
   }
 
   end(): void {
-    if (this.#unfinishedLine) this.#take(this.#unfinishedLine);
+    this.#take(this.#unfinishedLine, '\n');
     if (this.#spread) {
-      this.#listener.malformed('the JSON is cut off', this.#line, this.#spread.text);
+      this.#listener.malformed(
+        'the JSON is cut off',
+        this.#spread.firstLine,
+        this.#spread.text.trim(),
+      );
     }
   }
 
-  #take(text: string): void {
-    this.#line++;
+  #take(text: string, ending: '\n' | ''): void {
     if (this.#skipsToNextValue && !text.startsWith('{')) return;
     this.#skipsToNextValue = false;
-    if (this.#spread) return this.#continueSpread(this.#spread, text);
+    if (this.#spread) return this.#continueSpread(this.#spread, text + ending);
     if (!text.startsWith('{"')) {
-      // Files joined with `cat` or `>>` have byte-order marks between them, which trim removes.
-      text = text.trim();
+      // Files joined with `cat` or `>>` have byte-order marks between them, which trimming removes.
+      text = text.trimStart();
       if (!text) return;
-      if (OPENING_LINE.test(text)) return this.#continueSpread(new SpreadValue(), text);
+      if (OPENING_LINE.test(text)) return this.#continueSpread(new SpreadValue(), text + ending);
     }
     let value: unknown;
     try {

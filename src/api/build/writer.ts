@@ -1,3 +1,4 @@
+import { Backups } from '../../batch/backups.ts';
 import type { OutputOptions } from '../../batch/options.ts';
 import { OutputFolder } from '../../batch/output-folder.ts';
 import type { Report } from '../../batch/report.ts';
@@ -23,6 +24,7 @@ const ASSEMBLIES_UNDER_WAY = 32;
 
 /** Saves what the builders make, in the order in which they began. */
 export class BuildWriter {
+  readonly #backups = new Backups();
   readonly #folder: OutputFolder;
   readonly #originals: readonly string[];
   readonly #report: Report;
@@ -31,7 +33,7 @@ export class BuildWriter {
   #results: BuildResult[] = [];
 
   constructor(options: OutputOptions, originals: readonly string[], report: Report) {
-    this.#folder = new OutputFolder(options);
+    this.#folder = new OutputFolder(options, { backups: this.#backups });
     this.#originals = originals;
     this.#report = report;
   }
@@ -51,17 +53,21 @@ export class BuildWriter {
     while (this.#underWay.length > leaving) await this.#save(this.#underWay.shift()!);
   }
 
+  close(): void {
+    this.#backups.discard();
+  }
+
   /** The files saved since the last call. */
   takeResults(): BuildResult[] {
     return this.#results.splice(0);
   }
 
-  /** Removes what was built for `file`, and says whether nothing of it is left. */
+  /** Takes back what was built for `file`, and says whether nothing of it is left. */
   async retract(file: string): Promise<boolean> {
     await this.flush();
-    const left = (this.#outputsByFile.get(file) ?? []).filter(
-      (path) => !this.#folder.retract(path),
-    );
+    const saved = this.#outputsByFile.get(file) ?? [];
+    const left = saved.filter((path) => !this.#folder.retract(path));
+    if (saved.length > 0 && left.length === 0) this.#report.withdraw();
     this.#outputsByFile.set(file, left);
     this.#results = this.#results.filter((result) => result.file !== file || left.length > 0);
     return left.length === 0;
