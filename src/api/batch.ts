@@ -58,6 +58,9 @@ export class Batch {
   ): Promise<Batch> {
     const paths = [given].flat();
     if (paths.length === 0) throw new UsageError('no PATH was given');
+    if (paths.some((path) => typeof path !== 'string')) {
+      throw new UsageError('a PATH must be a string, and several an array');
+    }
     checkWholeNumber('--jobs', options.jobs, 1, MOST_JOBS);
     options.signal?.throwIfAborted();
 

@@ -1,7 +1,8 @@
 // Turns the PATHs of a command into a list of files, in an order that depends on names alone.
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import type { Dirent } from 'node:fs';
-import { dirname, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { InputError } from '../core/errors.ts';
 import type { Input } from './input.ts';
 import { Listing } from './listing.ts';
 import type { Inputs } from './listing.ts';
@@ -59,24 +60,37 @@ export async function discover(
   return roots.length > 1 ? withoutRepeats(inputs) : inputs;
 }
 
-/** A name that exists is never a pattern, so `Song [US].spc` needs no escaping. */
+/** A name that exists is never a pattern, so `Song [US].spc` and `Mod [v2]/*` need no escaping. */
 async function rootsOf(path: string): Promise<Root[]> {
   try {
     return [{ path, isFolder: statSync(path).isDirectory(), named: true }];
   } catch (error) {
-    if (!GLOB_SYNTAX.test(path)) throw error;
-    const { globSync } = await import('tinyglobby');
-    const matches = globSync(path.replaceAll(sep, '/'), {
-      onlyFiles: false,
-      expandDirectories: false,
-      caseSensitiveMatch: false,
-      absolute: resolve(path) === path,
-    });
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') {
+      throw new InputError(
+        'this goes on past a file; an archive is named whole, with no / after it',
+      );
+    }
+    const matches = GLOB_SYNTAX.test(path) ? await matchGlob(path) : [];
     if (matches.length === 0) throw error;
-    return matches
-      .sort()
-      .map((match) => ({ path: match, isFolder: match.endsWith('/'), named: false }));
+    return matches;
   }
+}
+
+async function matchGlob(path: string): Promise<Root[]> {
+  let base = dirname(path);
+  while (!existsSync(base) && base !== dirname(base)) base = dirname(base);
+  const pattern = relative(base, path);
+  const { globSync } = await import('tinyglobby');
+  // As in a shell, the brackets of `*(US).spc` stand for themselves.
+  const matches = globSync(pattern.replaceAll(sep, '/').replace(/[()]/g, '\\$&'), {
+    cwd: base,
+    onlyFiles: false,
+    expandDirectories: false,
+    caseSensitiveMatch: false,
+  });
+  return matches
+    .sort()
+    .map((match) => ({ path: join(base, match), isFolder: match.endsWith('/'), named: false }));
 }
 
 const segments = (path: string): string[] => resolve(path).split(sep).filter(Boolean);

@@ -30,6 +30,15 @@ export const durationFlag = (flags: string, description: string): Option =>
 export const numberFlag = (flags: string, description: string): Option =>
   new Option(flags, description).argParser(parseNumber);
 
+/** For a flag that a user may repeat to ask for more, and would get only the last of. */
+export function once(option: Option): Option {
+  const { parseArg } = option;
+  return option.argParser((text, earlier: unknown) => {
+    if (earlier !== undefined) throw new InvalidArgumentError('Give this option only once.');
+    return parseArg ? parseArg(text, earlier) : text;
+  });
+}
+
 const runFlags = (): Option[] => [
   numberFlag('-j, --jobs <count>', 'the most threads to use (default: one for each core)'),
   new Option('-q, --quiet', 'print only errors to stderr'),

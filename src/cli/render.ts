@@ -14,13 +14,14 @@ import {
 } from './flags.ts';
 import { stdout } from './streams.ts';
 
-function parseVoices(text: string): number[] {
-  return text.split(',').flatMap((part) => {
+function parseVoices(text: string, earlier: number[] = []): number[] {
+  const voices = text.split(',').flatMap((part) => {
     const [, first, last = first] = /^\s*([0-7])(?:\s*-\s*([0-7]))?\s*$/.exec(part) ?? [];
     const length = Number(last) - Number(first) + 1;
     if (!(length > 0)) throw new InvalidArgumentError('Give voices from 0 to 7, as in 0,2-4.');
     return Array.from({ length }, (_, index) => Number(first) + index);
   });
+  return [...earlier, ...voices];
 }
 
 export function addRenderCommand(program: Command): void {

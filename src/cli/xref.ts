@@ -5,17 +5,17 @@ import { formFlag } from './answers.ts';
 import type { AnswerForm } from './answers.ts';
 import { execute } from './execute.ts';
 import type { Flags } from './execute.ts';
-import { defineCommand, numberFlag, scriptFlags } from './flags.ts';
+import { defineCommand, numberFlag, once, scriptFlags } from './flags.ts';
 
 export function addXrefCommand(program: Command): void {
   defineCommand(program, {
     usage: 'xref <path...>',
     description: 'find the uses of flags, entities, events and maps, through calls',
     flags: [
-      numberFlag('--flag <number>', 'only the reads and writes of this flag'),
-      numberFlag('--entity <number>', 'only the uses of this entity or group'),
-      numberFlag('--event <number>', 'only what starts or stops this event'),
-      new Option('--map <name>', 'only the arguments that name this map, such as m11_01'),
+      once(numberFlag('--flag <number>', 'only the reads and writes of this flag')),
+      once(numberFlag('--entity <number>', 'only the uses of this entity or group')),
+      once(numberFlag('--event <number>', 'only what starts or stops this event')),
+      once(new Option('--map <name>', 'only the arguments that name this map, such as m11_01')),
       formFlag('dot'),
       ...scriptFlags(),
     ],

@@ -10,12 +10,19 @@ export interface InputRecord {
 
 const LONGEST_QUOTE = 40;
 
+const markBigInts = (_: string, value: unknown) =>
+  typeof value === 'bigint' ? `${value}n` : value;
+
+/** A value for a message, in a form that shows its type. */
+export function quote(value: unknown): string {
+  const text = typeof value === 'number' ? String(value) : `${JSON.stringify(value, markBigInts)}`;
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
+}
+
 /** The error for a field that does not hold what it should. */
 export function wrongField(name: string, expected: string, value: unknown): InputError {
   if (value === undefined) return new InputError(`${name} is missing; it must be ${expected}`);
-  const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
-  const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
-  return new InputError(`${name} must be ${expected}, not ${quote}`);
+  return new InputError(`${name} must be ${expected}, not ${quote(value)}`);
 }
 
 /** Null counts as absent, because DuckDB and pandas write every column into every row. */

@@ -1,5 +1,6 @@
-// SPC tags and the names in a ZIP state no encoding, so the rule is part of the format: UTF-8 if
-// it is valid, else Shift-JIS if it reads as Japanese, else Windows-1252.
+// SPC tags and the names in an old ZIP state no encoding, so the rule is part of the format: UTF-8
+// if it is valid, else Shift-JIS if it reads as Japanese, else the Western code page.
+import { isUtf8 } from 'node:buffer';
 import { asBuffer } from './bytes.ts';
 
 /** Sorts a Shift-JIS character by what else its first byte could be in Windows-1252. */
@@ -35,4 +36,17 @@ export function decodeUnlabelled(bytes: Uint8Array, mayBeCut = false): string {
     // Unless it streams, Node 20 decodes this as Latin-1, losing quotes and dashes.
     new TextDecoder('windows-1252').decode(bytes, { stream: true })
   );
+}
+
+/** In code page 437, "Génération" is valid Shift-JIS too, with two characters inside a Latin word. */
+const STANDS_APART = /\P{ASCII}{3}|(?<![a-z\P{ASCII}])\P{ASCII}+(?![a-z\P{ASCII}])/u;
+
+/** Undefined for a name in the code page 437 of DOS and Western Windows. */
+export function decodeZipName(bytes: Uint8Array): string | undefined {
+  if (isUtf8(bytes)) return asBuffer(bytes).toString();
+  const japanese = decode('shift_jis', bytes, false) ?? '';
+  const isJapanese =
+    STANDS_APART.test(japanese.toLowerCase()) ||
+    (japanese && /[\x80-\xff]{3}/.test(asBuffer(bytes).toString('latin1')));
+  return isJapanese ? japanese : undefined;
 }

@@ -1,4 +1,5 @@
 // The public functions on one script's bytes. The code behind them loads on first use.
+import { checkBytes } from '../core/bytes.ts';
 import { InputError, type Place } from '../core/errors.ts';
 import { asChoice, asObject, asString, wrongField, type InputRecord } from '../core/fields.ts';
 import { fromNdjson } from '../core/output.ts';
@@ -30,7 +31,7 @@ export async function dumpEmevdNdjson(
 ): Promise<void> {
   const { file = 'script.emevd', onNotice = () => {} } = options;
   const { dump } = await (dumping ??= import('./dump.ts'));
-  await dump({ file, bytes }, { settings: options, notice: onNotice, write });
+  await dump({ file, bytes: checkBytes(bytes) }, { settings: options, notice: onNotice, write });
 }
 
 /** The records of a script, bare or in DCX. */

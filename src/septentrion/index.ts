@@ -1,4 +1,5 @@
 // Septentrion on bytes: its LZ, the events in its ROM, and the characters in its memory.
+import { checkBytes } from '../core/bytes.ts';
 import { readCharacters } from './characters/records.ts';
 import type { SeptentrionCharacter } from './characters/records.ts';
 import { readWram } from './characters/save-state.ts';
@@ -26,7 +27,7 @@ export function readSeptentrionEvents(
   rom: Uint8Array,
   file = 'septentrion.sfc',
 ): SeptentrionEvent[] {
-  const events = readEvents({ file, bytes: rom }, (error) => {
+  const events = readEvents({ file, bytes: checkBytes(rom) }, (error) => {
     throw error;
   });
   return [...events];
@@ -37,14 +38,14 @@ export function patchSeptentrionRom(
   rom: Uint8Array,
   events: Iterable<SeptentrionEvent>,
 ): SeptentrionPatch {
-  const patcher = new EventPatcher(rom);
+  const patcher = new EventPatcher(checkBytes(rom));
   for (const event of events) patcher.add({ ...event });
   return patcher.finish();
 }
 
 /** The 128 KiB of WRAM in a state of Snes9x, or of RetroArch with that core. */
 export function readSnes9xWram(state: Uint8Array): Uint8Array {
-  return new Uint8Array(readWram(state, false));
+  return new Uint8Array(readWram(checkBytes(state), false));
 }
 
 /** The marker and the 16 slots, from such a state or the WRAM itself. The records carry `file`. */
@@ -52,5 +53,5 @@ export function readSeptentrionCharacters(
   stateOrWram: Uint8Array,
   file = 'septentrion.wram',
 ): SeptentrionCharacter[] {
-  return readCharacters(readWram(stateOrWram, stateOrWram.length === WRAM_SIZE), file);
+  return readCharacters(readWram(checkBytes(stateOrWram), stateOrWram.length === WRAM_SIZE), file);
 }

@@ -1,6 +1,7 @@
 // The built package, as a user imports it.
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as library from 'unspool';
 import { BatchError, dump, dumpNdjson, render, UsageError } from 'unspool';
 import { expect, test } from 'vitest';
 import { dumpChunks } from '../../src/api/dump.ts';
@@ -55,6 +56,18 @@ test('a wrong call is a UsageError, also when a worker finds it', async () => {
   await expect(collect(render(folder, { output, jobs: 2, seconds: 1e9 }))).rejects.toThrow(
     UsageError,
   );
+});
+
+test.each(
+  `dumpEmevd assembleMml sequenceToMml sequenceToRecords decompressLz compressLz findLzStreams
+   readSeptentrionEvents readSeptentrionCharacters readSnes9xWram`.split(/\s+/),
+)('%s names an ArrayBuffer as the wrong type', async (name) => {
+  await expect(async () => library[name](new ArrayBuffer(64))).rejects.toThrow(/a Uint8Array/);
+});
+
+test('an option of the wrong type is quoted so that it shows', async () => {
+  await expect(collect(dump('.', { jobs: '2' }))).rejects.toThrow('not "2"');
+  await expect(collect(dump(new Set(['.'])))).rejects.toThrow(UsageError);
 });
 
 test('a worker can find every task', async () => {

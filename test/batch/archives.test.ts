@@ -4,7 +4,7 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { dump } from '../../src/index.ts';
 import { storedRar } from '../support/archives.js';
-import { corpus, listFiles, parseNdjson, scratch, unspool } from '../support/cli.js';
+import { corpus, listFiles, scratch, unspool } from '../support/cli.js';
 import { collect, firstFlags, scriptSetting } from '../support/scripts.js';
 
 const [ONE, TWO] = [await scriptSetting(1), await scriptSetting(2)];
@@ -71,10 +71,23 @@ test('an archive that would expand past the limit is refused unopened', async ()
   }
 });
 
-test('a ZIP made on Japanese Windows has readable names', () => {
-  const zip = Buffer.from(zipSync({ 'AAAAAA.spc': SONG }));
-  const shiftJis = Buffer.from('82b382ad82e7', 'hex');
-  for (let at; (at = zip.indexOf('AAAAAA.spc')) >= 0;) shiftJis.copy(zip, at);
-  const { stdout } = unspool(['dump', 'set.zip'], { cwd: scratch({ 'set.zip': zip }) });
-  expect(parseNdjson(stdout)[0].file).toBe('set.zip/さくら.spc');
+test.each([
+  ['さくら', '\x82\xb3\x82\xad\x82\xe7'],
+  ['01 城', '01 \x8f\xe9'],
+  ['BGM戦闘', 'BGM\x90\xed\x93\xac'],
+  ['FFバトル', 'FF\x83o\x83g\x83\x8b'],
+  ['Pokémon', 'Pok\x82mon'],
+  ['Génération', 'G\x82n\x82ration'],
+  ['Größe', 'Gr\x94\xe1e'],
+  ['Café', 'Caf\x82'],
+])('a ZIP made on Japanese or Western Windows has the name %s', async (name, stored) => {
+  const placeholder = `${'A'.repeat(stored.length)}.emevd`;
+  const zip = Buffer.from(zipSync({ [placeholder]: ONE }));
+  for (let at; (at = zip.indexOf(placeholder)) >= 0;) zip.write(stored, at, 'latin1');
+  expect((await dumpArchive('set.zip', zip)).flags).toEqual([[`set.zip/${name}.emevd`, 1]]);
+});
+
+test('padding after a ZIP is passed over', async () => {
+  const zip = Buffer.concat([zipSync({ 'a.emevd': ONE }), Buffer.alloc(30)]);
+  expect((await dumpArchive('set.zip', zip)).flags).toEqual([['set.zip/a.emevd', 1]]);
 });

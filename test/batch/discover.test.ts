@@ -1,9 +1,9 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { discover } from '../../src/batch/discover.ts';
 import { Report } from '../../src/batch/report.ts';
-import { scratch } from '../support/cli.js';
+import { scratch, unspool } from '../support/cli.js';
 
 async function find(root, paths, output?) {
   const failures = [];
@@ -54,6 +54,18 @@ test('a glob is expanded, unless a file has that very name', async () => {
   expect((await find(root, ['*/b.spc'])).files).toEqual(['a/b.spc', 'z/b.spc']);
   expect((await find(root, ['a/*.spc'])).files).toEqual(['A.SPC', 'b.spc']);
   expect((await find(root, ['z/Song [US].spc'])).files).toEqual(['Song [US].spc']);
+});
+
+test('brackets in a folder, and round ones anywhere, stand for themselves', async () => {
+  const root = scratch({ 'Set [v1] (曲)/a (US).spc': '', 'Set [v1] (曲)/b US.spc': '' });
+  expect((await find(root, ['Set [v1] (曲)/*.spc'])).files).toEqual(['a (US).spc', 'b US.spc']);
+  expect((await find(root, ['*/*(US).spc'])).files).toEqual(['a (US).spc']);
+});
+
+test.skipIf(process.platform !== 'linux')('a name that is not UTF-8 is said to be so', () => {
+  const cwd = scratch();
+  writeFileSync(Buffer.concat([Buffer.from(`${cwd}/`), Buffer.from('\x82\xb3.spc', 'latin1')]), '');
+  expect(unspool(['dump', '.'], { cwd }).stderr).toContain('its name is not UTF-8');
 });
 
 test('a missing path and an empty glob are reported, and the rest is found', async () => {

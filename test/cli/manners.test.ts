@@ -50,6 +50,7 @@ test.each([
   'dump . -o new/',
   'dump . -o .',
   'samples . -o -',
+  'xref . --flag 1 --flag 2',
   'render .',
   'render . -o a.spc',
   'render . -o out --seconds soon',
@@ -101,6 +102,16 @@ onUnix('dump -o writes into a pipe, and through a link', async () => {
   const dumpToLink = (...rest) => unspool(['dump', 'a.emevd', '-o', 'link', ...rest], { cwd });
   expect(dumpToLink().stderr).toBe('unspool: link exists; use --force\n');
   expect([dumpToLink('-f').status, readFileSync(join(cwd, 'old'), 'utf8')]).toEqual([0, expected]);
+});
+
+test('--voices may be repeated', () => {
+  const hear = (...flags) =>
+    unspool(['render', corpus('spc/sakura.spc'), '-o', '-', '--seconds', '3', ...flags]).bytes;
+  const both = hear('--voices', '0', '--voices', '1');
+  expect([both.equals(hear('--voices', '0,1')), both.equals(hear('--voices', '1'))]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 test('--skip-existing resumes a run', () => {

@@ -1,4 +1,4 @@
-import { MEBIBYTE } from '../../core/bytes.ts';
+import { checkBytes, MEBIBYTE } from '../../core/bytes.ts';
 import { instantiateKernel } from '../../wasm/kernels.ts';
 
 /** The exports of assembly/lz/index.ts. */
@@ -35,10 +35,7 @@ export class LzKernel {
 
   /** Copies the input in, and returns where it ends. */
   load(bytes: Uint8Array): number {
-    if (bytes[Symbol.toStringTag] !== 'Uint8Array') {
-      throw new TypeError('the input must be a Uint8Array');
-    }
-    const end = this.input + bytes.length;
+    const end = this.input + checkBytes(bytes).length;
     if (end > this.#heap.length) {
       this.exports.reserve(end);
       this.#followGrowth();

@@ -1,5 +1,5 @@
 // The bit-pool LZ on bytes. assembly/lz/codes.ts describes the format.
-import { MEBIBYTE, tooLarge } from '../../core/bytes.ts';
+import { checkBytes, MEBIBYTE, tooLarge } from '../../core/bytes.ts';
 import { InputError, UsageError } from '../../core/errors.ts';
 import { copyOf } from '../../wasm/results.ts';
 import { LzKernel } from './kernel.ts';
@@ -48,7 +48,7 @@ export function readLz(bytes: Uint8Array, options: DecompressLzOptions = {}): Lz
   if (!Number.isInteger(offset) || offset < 0) {
     throw new UsageError(`offset must be a whole number, not ${offset}`);
   }
-  if (offset > bytes.length) {
+  if (offset > checkBytes(bytes).length) {
     throw new InputError(`past the end: there are ${bytes.length} bytes`, { offset });
   }
   // A stream is at most a little larger than its output, so a ROM is not copied whole for it.
@@ -104,7 +104,9 @@ export function decompressLzBatch(
   return results;
 }
 
-function checkedLimit({ limit = LARGEST_PLAIN_SIZE }: DecompressLzOptions): number {
+function checkedLimit(options: DecompressLzOptions): number {
+  if (typeof options !== 'object') throw new TypeError('the options must be an object');
+  const { limit = LARGEST_PLAIN_SIZE } = options;
   if (Number.isInteger(limit) && limit >= 0 && limit <= LARGEST_PLAIN_SIZE) return limit;
   throw new UsageError(`limit must be a whole number up to ${LARGEST_PLAIN_SIZE}, not ${limit}`);
 }
