@@ -31,7 +31,7 @@ function octaveAfter(statements: readonly Statement[]): number | undefined {
   return octave >= 0 && octave <= 0xff ? octave : undefined;
 }
 
-/** Plays the track to learn its octave at `/`. Undefined if it comes back in that one anyway. */
+/** Plays the track to learn its octave at `/`. Undefined if no pass would sound wrong without it. */
 function playedOctave(listing: Listing, { track, loopPoint, jump }: Return): number | undefined {
   const { statements } = listing;
   const [start, end] = [loopPoint, jump].map((statement) =>
@@ -42,17 +42,22 @@ function playedOctave(listing: Listing, { track, loopPoint, jump }: Return): num
   let octave = 0;
   let atStart: number | undefined;
   let drifts = false;
+  /** Whether the octave is still the one that the pass began with, or relative to it. */
+  let isInherited = false;
+  let matters = false;
   // A fault on the way is reported when the finished song is assembled or checked.
   caught(() =>
     trackForm(assemble(listing), track, ({ action }, { offset, args }) => {
       if (offset === start) atStart ??= octave;
+      isInherited = (isInherited || offset === start) && action !== 'octave';
+      matters ||= isInherited && action === 'note';
       if (offset === end) drifts ||= octave !== atStart;
       if (action === 'octave') octave = args[0]!;
       if (action === 'octave-up') octave = (octave + 1) & 0xff;
       if (action === 'octave-down') octave = (octave - 1) & 0xff;
     }),
   );
-  return drifts ? atStart : undefined;
+  return drifts && matters ? atStart : undefined;
 }
 
 function octaveToRestore(listing: Listing, back: Return): number | undefined {
