@@ -1,5 +1,5 @@
-// The DSP's registers, as far as following a piece's notes needs them.
-import { VOICE_COUNT } from './engine/index.ts';
+// The DSP's registers that the host reads or writes.
+import { VOICE_COUNT } from './engine/kernel.ts';
 
 /** Within a voice's sixteen. */
 export const VoiceRegister = {

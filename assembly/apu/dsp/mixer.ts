@@ -34,20 +34,18 @@ export function beginMixerSlice(): void {
 }
 
 export function listMasterVolumes(clock: i32): void {
-  mixer.leftFrame = list(LEFT_VOLUMES, mixer.leftFrame, frameAt(clock, LEFT_PHASE), Register.MVOLL);
-  mixer.rightFrame = list(
-    RIGHT_VOLUMES,
-    mixer.rightFrame,
-    frameAt(clock, RIGHT_PHASE),
-    Register.MVOLR,
-  );
+  const leftEnd = frameAt(clock, LEFT_PHASE);
+  const rightEnd = frameAt(clock, RIGHT_PHASE);
+  listVolume(Register.MVOLL, LEFT_VOLUMES, mixer.leftFrame, leftEnd);
+  listVolume(Register.MVOLR, RIGHT_VOLUMES, mixer.rightFrame, rightEnd);
+  mixer.leftFrame = leftEnd;
+  mixer.rightFrame = rightEnd;
 }
 
 
 @inline
-function list(volumes: usize, first: i32, end: i32, address: Register): i32 {
+function listVolume(address: Register, volumes: usize, first: i32, end: i32): void {
   fillVectors(volumes + first, end - first, i8x16.splat(<i8>register(address)));
-  return end;
 }
 
 /** The voices and the echo must have reached `clock`. */
@@ -62,10 +60,8 @@ export function runMixer(clock: i32): void {
 
 function writeMix(first: i32, end: i32, audible: v128): void {
   for (let at = first; at < end; at += 16) {
-    const mix = i16x8.add_sat_s(
-      atMasterVolume(sumVoices(at, false), at),
-      v128.load(at, ECHO_OUTPUT),
-    );
+    const voices = atMasterVolume(sumVoices(at, false), at);
+    const mix = i16x8.add_sat_s(voices, v128.load(at, ECHO_OUTPUT));
     v128.store(at, v128.and(mix, audible), MIX);
   }
 }
@@ -73,11 +69,8 @@ function writeMix(first: i32, end: i32, audible: v128): void {
 function writeStems(first: i32, end: i32, audible: v128): void {
   for (let at = first; at < end; at += 16) {
     for (let stem = at; stem < VOICE_COUNT * STEM_SIZE; stem += STEM_SIZE) {
-      v128.store(
-        stem,
-        v128.and(atMasterVolume(v128.load(stem, STEREO_OUTPUTS), at), audible),
-        STEMS,
-      );
+      const voice = atMasterVolume(v128.load(stem, STEREO_OUTPUTS), at);
+      v128.store(stem, v128.and(voice, audible), STEMS);
     }
     v128.store(at, v128.and(v128.load(at, ECHO_OUTPUT), audible), STEMS + VOICE_COUNT * STEM_SIZE);
   }

@@ -7,7 +7,7 @@ import { repeatsUntil } from './idle';
 import { BOOT_ROM, readIo, writeIo } from './io';
 import { lengthOf } from './opcodes';
 
-/** Tests the four bytes that the interpreter fetches, all at once. */
+/** Tests at once the four bytes from `pc`, which hold any instruction. */
 @inline
 export function isFetchTrapped(pc: i32): bool {
   return (load<u32>(pc, TRAPS) & (READ_TRAPS * 0x01010101)) != 0;

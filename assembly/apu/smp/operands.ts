@@ -83,7 +83,7 @@ export function putFar(address: i32, value: i32): void {
 
 
 @inline
-export function writeFar(address: i32, value: i32): void {
+function writeFar(address: i32, value: i32): void {
   noteFarChange(peek(address) ^ value);
   write(address, value);
 }

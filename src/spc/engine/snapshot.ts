@@ -5,6 +5,7 @@
 import { hasSignature } from '../../core/bytes.ts';
 import { InputError } from '../../core/errors.ts';
 import { SPC_SIGNATURE } from '../format.ts';
+import { Register } from '../registers.ts';
 import { type Kernel, DSP_REGISTER_COUNT, RAM_SIZE, bytesAt } from './kernel.ts';
 
 /** The version, two marker bytes, "no tags" and the minor version. */
@@ -21,7 +22,6 @@ const IO_START = 0xf0;
 const CONTROL = 0xf1;
 const BOOT_ROM_START = 0xffc0;
 const MAPS_BOOT_ROM = 0x80;
-const [FLG, ESA, EDL] = [0x6c, 0x6d, 0x7d];
 const NO_ECHO_WRITES = 0x20;
 
 /** Silent frames that players put before an .spc's first sample. They count towards its length. */
@@ -39,19 +39,24 @@ export function hasSpcSignature(bytes: Uint8Array): boolean {
   return hasSignature(bytes, SPC_SIGNATURE);
 }
 
-/** Throws an InputError for a foreign or short file. */
-export function readSnapshot(bytes: Uint8Array): Snapshot {
+/** Throws an InputError for a foreign file, or one shorter than the `size` that a `need` names. */
+export function checkSpc(bytes: Uint8Array, size: number, need: string): void {
   if (!hasSpcSignature(bytes)) {
     throw new InputError(`not an SPC file: it does not start with "${SPC_SIGNATURE}"`, {
       offset: 0,
     });
   }
-  if (bytes.length < LEAST_SIZE) {
+  if (bytes.length < size) {
     throw new InputError(
-      `the SPC file is cut off: it has ${bytes.length} bytes, and the sound chip's state needs ${LEAST_SIZE}`,
+      `the SPC file is cut off: it has ${bytes.length} bytes, and ${need} ${size}`,
       { offset: bytes.length },
     );
   }
+}
+
+/** Throws an InputError for a foreign or short file. */
+export function readSnapshot(bytes: Uint8Array): Snapshot {
+  checkSpc(bytes, LEAST_SIZE, "the sound chip's state needs");
   return {
     cpu: bytes.subarray(CPU_OFFSET, CPU_OFFSET + CPU_SIZE),
     ram: bytes.subarray(RAM_OFFSET, RAM_OFFSET + RAM_SIZE),
@@ -64,17 +69,17 @@ export function snapshotOfRam(contents: Uint8Array): Snapshot {
   const ram = new Uint8Array(RAM_SIZE);
   ram.set(contents);
   const dspRegisters = new Uint8Array(DSP_REGISTER_COUNT);
-  dspRegisters[FLG] = NO_ECHO_WRITES;
+  dspRegisters[Register.flags] = NO_ECHO_WRITES;
   return { cpu: new Uint8Array(CPU_SIZE), ram, dspRegisters };
 }
 
 /** Many files hold rubbish where the echo buffer is, which would play as a burst of noise. */
 function clearEchoBuffer(ram: Uint8Array, dspRegisters: Uint8Array): void {
-  const isWritten = (dspRegisters[FLG]! & NO_ECHO_WRITES) === 0;
+  const isWritten = (dspRegisters[Register.flags]! & NO_ECHO_WRITES) === 0;
   if (!isWritten) return;
-  const start = dspRegisters[ESA]! * 0x100;
+  const start = dspRegisters[Register.echoStart]! * 0x100;
   const limit = ram[CONTROL]! & MAPS_BOOT_ROM ? BOOT_ROM_START : RAM_SIZE;
-  ram.fill(0xff, start, Math.min(start + (dspRegisters[EDL]! & 15) * 0x800, limit));
+  ram.fill(0xff, start, Math.min(start + (dspRegisters[Register.echoDelay]! & 15) * 0x800, limit));
 }
 
 export function loadSnapshot(kernel: Kernel, snapshot: Snapshot, shortcuts = true): void {

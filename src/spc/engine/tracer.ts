@@ -3,7 +3,7 @@ import { Machine } from './machine.ts';
 import { type Snapshot, LEAD_IN_FRAMES, loadSnapshot, readSnapshot } from './snapshot.ts';
 
 /** Receives a DSP write. `frame` is that of the rendered audio in which the write is made. */
-export type WriteListener = (frame: number, register: number, value: number) => void;
+type WriteListener = (frame: number, register: number, value: number) => void;
 
 /**
  * Runs an .spc file for its DSP writes alone, which is cheaper than rendering it and as exact. The

@@ -50,7 +50,6 @@ export function findInstruments(
   };
   while (tracer.frame < frames) {
     tracer.trace(Math.min(STEP_FRAMES, frames - tracer.frame), onWrite);
-    if (waiting === 0) continue;
     for (const voice of voicesOf(waiting)) {
       if (!isHeard(dsp, voice)) continue;
       waiting &= ~(1 << voice);

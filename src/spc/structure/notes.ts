@@ -1,6 +1,5 @@
 // What a driver plays, read from its DSP writes, and when two notes count as the same.
-import { VOICE_COUNT } from '../engine/index.ts';
-import { Register, voiceBase, VoiceRegister } from '../registers.ts';
+import { Register, voiceBase, VoiceRegister, voicesOf } from '../registers.ts';
 
 /** It does not say which voice, because some drivers take whichever is free. */
 export interface Note {
@@ -18,6 +17,7 @@ export type Likeness = (a: Note, b: Note) => boolean;
 
 export interface NoteLog {
   readonly notes: readonly Note[];
+  /** For a tracer that reports changes. */
   readonly write: (frame: number, register: number, value: number) => void;
 }
 
@@ -68,8 +68,7 @@ export function logKeyOns(dspRegisters: Uint8Array): NoteLog {
 
   function write(frame: number, register: number, value: number): void {
     registers[register] = value;
-    if (register !== Register.keyOn || value === 0) return;
-    for (let voice = 0; voice < VOICE_COUNT; voice++) if (value & (1 << voice)) keyOn(frame, voice);
+    if (register === Register.keyOn) for (const voice of voicesOf(value)) keyOn(frame, voice);
   }
 
   write(0, Register.keyOn, registers[Register.keyOn]!);
@@ -77,13 +76,11 @@ export function logKeyOns(dspRegisters: Uint8Array): NoteLog {
 }
 
 /** For music made by bending notes that are held: each change to a register stands as a note. */
-export function logChanges(dspRegisters: Uint8Array): NoteLog {
-  const registers = new Uint8Array(dspRegisters);
+export function logChanges(): NoteLog {
   const notes: Note[] = [];
 
   function write(frame: number, register: number, value: number): void {
-    if (value === (register === Register.keyOn ? 0 : registers[register])) return;
-    registers[register] = value;
+    if (register === Register.keyOn && value === 0) return;
     const instrument = (register << 8) | value;
     notes.push({ frame, instrument, pitch: 0, envelope: 0, left: 1, right: 1 });
   }

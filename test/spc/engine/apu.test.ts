@@ -88,6 +88,26 @@ test('a tracer reports every write, in the frame of the audio', () => {
   expect(writes).toEqual([400, 800, 1200].map((frame) => [frame, DSP.MVOLL, 5]));
 });
 
+test('a tracer of changes reports new settings and every key-on', () => {
+  const changes = [
+    [DSP.EFB, 5],
+    [DSP.KON, 1],
+    [DSP.KON, 1],
+    [DSP.KON, 0],
+  ];
+  const others = [
+    [DSP.EFB, 5],
+    [DSP.KON, 0],
+    [DSP.ENDX, 9],
+    [DSP.ENVX, 9],
+  ];
+  const code = [...changes, ...others].flatMap((write) => writeDsp(...write));
+  const writes = [];
+  const tracer = new Tracer(spcFile([...code, ...STOP]), 'changes');
+  tracer.trace(100, (_frame, ...write) => writes.push(write));
+  expect(writes).toEqual(changes);
+});
+
 test('a tracer is exact for a program that listens to its own echo', () => {
   const dsp = { [DSP.KON]: 1, [DSP.NON]: 1, [DSP.EON]: 1, [DSP.FLG]: 0x1f, [DSP.ESA]: 0x80 };
   Object.assign(dsp, { [DSP.VOLL]: 0x7f, [DSP.GAIN]: 0x7f });

@@ -16,12 +16,20 @@ const FRAMES = 4500;
 const SAMPLES = 0x2000;
 const SAMPLE_BLOCKS = 200;
 const CHECKSUM = 0x10;
+const TALLY = 0x11;
 
 /** Folds A into a checksum, which also goes to a spare DSP register for the tracer to report. */
 const observe = (code) => [
   ...code,
   ...[0x84, CHECKSUM, 0x3c, 0xc4, CHECKSUM], // ADC A, dp; ROL A; MOV dp, A
   ...[...setByte(0xf2, DSP.SPARE), 0xc4, 0xf3],
+];
+
+/** Adds up ENDX and clears it, until a timer ticks. */
+const TALLY_ENDS = [
+  ...readDsp(DSP.ENDX),
+  ...[0x60, 0x84, TALLY, 0xc4, TALLY], // CLRC; ADC A, dp; MOV dp, A
+  ...[0xc4, 0xf3, 0xeb, 0xfe, 0xf0, 0xf3], // MOV $F3, A; MOV Y, timer; BEQ back
 ];
 
 const integer = (min, max) => fc.noBias(fc.integer({ min, max }));
@@ -101,6 +109,7 @@ const action = weighted(
   [2, integer(0, 2).map(awaitTimer).map(observe)],
   // Waits for a timer or for a change in ENDX: CBNE ends it, or else MOV Y, timer; BEQ back.
   [1, among(observe([...readDsp(DSP.ENDX), 0x2e, 0xf3, 4, 0xeb, 0xfe, 0xf0, 0xf9]))],
+  [1, among(observe(TALLY_ENDS))],
   [1, fc.tuple(integer(0xfa, 0xfc), integer(1, 60)).map(([at, target]) => setByte(at, target))],
 );
 
@@ -160,10 +169,12 @@ function expectSameAsStepped(file, sizes) {
   expect(firstDifference(fast.pcm, stepped.pcm), 'sample').toBe(-1);
   expect(firstDifference(fast.state, stepped.state), 'saved byte').toBe(-1);
 
-  const tracer = new Tracer(file);
-  tracer.trace(FRAMES, () => {});
-  expect(tracer.dspRegisters[DSP.SPARE], 'traced checksum').toBe(stepped.spare);
-  tracer.release();
+  for (const writes of ['all', 'changes']) {
+    const tracer = new Tracer(file, writes);
+    tracer.trace(FRAMES, () => {});
+    expect(tracer.dspRegisters[DSP.SPARE], `checksum, tracing ${writes}`).toBe(stepped.spare);
+    tracer.release();
+  }
   return stepped.pcm.some(Boolean);
 }
 
