@@ -71,6 +71,7 @@ describe('MML', () => {
     ['[ c > ]2 / c > d', 6],
     ['[ c > j d < ]2 / c > d', 5],
     ['[ c j o5 d ]2 / c > d', 5],
+    ['[ c < j o4 ]2 / c > d', 3],
   ])('finds that octave through the loops and calls of %s', (mml, octave) => {
     expect(bodyOf(songOf(mml))).toContain(`DA 0${octave} F4`);
   });

@@ -24,7 +24,11 @@ function octaveAfter(statements: readonly Statement[]): number | undefined {
     if (action === 'octave-down') octave--;
     if (action === 'loop') atLoopStart.push(octave);
     const leavesLoop = action === 'loop-end' || action === 'branch';
-    if (leavesLoop && octave !== atLoopStart.at(-1)) octave = NaN;
+    if (leavesLoop && octave !== atLoopStart.at(-1)) {
+      octave = NaN;
+      // The last pass leaves at `j`, so no octave that is set after it can be relied on.
+      atLoopStart.splice(-1, 1, NaN);
+    }
     if (action === 'loop-end') atLoopStart.pop();
     if (action === 'call' || action === 'jump' || statement.kind === 'bytes') octave = NaN;
   }
