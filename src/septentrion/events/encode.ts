@@ -6,6 +6,7 @@ import {
   asHexBytes,
   asInteger,
   asObject,
+  isAbsent,
   refuseUnknownKeys,
   wrongField,
 } from '../../core/fields.ts';
@@ -18,8 +19,6 @@ const CHARACTER_KEYS = new Set(['id', 'dead', 'talkChunk', 'positions']);
 const POSITION_KEYS = new Set(['x', 'y']);
 const ROW_KEYS = new Set(['message', 'commands']);
 const COMMAND_KEYS = new Set(['op', 'name', 'args']);
-
-export const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
 
 const asByte = (value: unknown, name: string) => asInteger(value, name, 0, 0xff);
 const asWord = (value: unknown, name: string) => asInteger(value, name, 0, 0xffff);
@@ -38,14 +37,14 @@ function asList(value: unknown, name: string, length: number): readonly unknown[
 
 /** A field that repeats what others settle must agree with them, or be left out. */
 export function checkAgrees(value: unknown, name: string, actual: unknown, cause: string): void {
-  if (!isGiven(value) || value === actual) return;
+  if (isAbsent(value) || value === actual) return;
   const { reason } = wrongField(name, JSON.stringify(actual), value);
   throw new InputError(`${reason}, given ${cause}; correct it or remove it`);
 }
 
 export function encodeEvent(record: Fields): Uint8Array {
-  if (isGiven(record.raw)) {
-    const other = Object.keys(UNDECODED).find((key) => isGiven(record[key]));
+  if (!isAbsent(record.raw)) {
+    const other = Object.keys(UNDECODED).find((key) => !isAbsent(record[key]));
     if (other) throw new InputError(`raw holds the whole event, so ${other} must be null`);
     return asHexBytes(record.raw, 'raw');
   }
@@ -80,7 +79,7 @@ function encodeHeader(record: Fields, messageBase: number, event: Uint8Array): v
   for (const [index, each] of characters.entries()) encodeCharacter(each, index, chunkBase, event);
 
   const offsets = layout.unusedOffsets(characters.length);
-  const filler = isGiven(record.unused)
+  const filler = !isAbsent(record.unused)
     ? asHexBytes(record.unused, 'unused')
     : offsets.map(layout.usualFiller);
   if (filler.length !== offsets.length) {
@@ -96,12 +95,12 @@ function encodeCharacter(value: unknown, index: number, base: number, event: Uin
   event[layout.idOffset(index)] =
     asInteger(id, `${name}.id`, 0, layout.DEAD_BIT - 1) |
     (asBoolean(dead, `${name}.dead`) ? layout.DEAD_BIT : 0);
-  if (isGiven(talkChunk)) {
+  if (!isAbsent(talkChunk)) {
     const label = `${name}.talkChunk, which is stored as a byte above chunkBase,`;
     event[layout.talkOffset(index)] = asInteger(talkChunk, label, base + 1, base + 0xff) - base;
   }
   asList(positions, `${name}.positions`, layout.TILT_CATEGORIES).forEach((position, tilt) => {
-    if (!isGiven(position)) return;
+    if (isAbsent(position)) return;
     const place = `${name}.positions[${tilt}]`;
     const { x, y } = asFields(position, place, POSITION_KEYS);
     const units = [asUnits(x, `${place}.x`), asUnits(y, `${place}.y`)];

@@ -1,13 +1,19 @@
 // Checks edited records against a ROM, and makes the patched copy.
 import { asBuffer } from '../../core/bytes.ts';
 import { InputError } from '../../core/errors.ts';
-import { asInteger, asString, refuseUnknownKeys } from '../../core/fields.ts';
+import {
+  asInteger,
+  asString,
+  checkVersion,
+  isAbsent,
+  refuseUnknownKeys,
+} from '../../core/fields.ts';
 import { romImage } from '../../core/lorom.ts';
 import { writeChecksum } from '../cartridge.ts';
 import { compressLz } from '../lz/streams.ts';
 import { createBps } from '../patch/bps.ts';
 import { createIps } from '../patch/ips.ts';
-import { checkAgrees, encodeEvent, isGiven } from './encode.ts';
+import { checkAgrees, encodeEvent } from './encode.ts';
 import type { Fields } from './encode.ts';
 import { FORMAT_VERSION, romCrcOf, UNDECODED } from './records.ts';
 import { openEventRom } from './release.ts';
@@ -48,12 +54,7 @@ export class EventPatcher {
   }
 
   add(record: Fields): void {
-    const version = asInteger(record.version, 'version', 1, Number.MAX_SAFE_INTEGER);
-    if (version > FORMAT_VERSION) {
-      throw new InputError(
-        `the record has format version ${version}, and this release reads up to ${FORMAT_VERSION}`,
-      );
-    }
+    checkVersion(record.version, FORMAT_VERSION);
     const id = asInteger(record.id, 'id', 0, LAST_EVENT_ID);
     try {
       this.#addEvent(id, record);
@@ -91,7 +92,7 @@ export class EventPatcher {
 
   /** These fields describe the ROM that was dumped, so only that one can vouch for them. */
   #checkPlacement(record: Fields, slot: Slot, oldSize: number | undefined, newSize: number): void {
-    if (isGiven(record.romCrc) && asString(record.romCrc, 'romCrc') !== this.#crc) {
+    if (!isAbsent(record.romCrc) && asString(record.romCrc, 'romCrc') !== this.#crc) {
       this.isFromAnotherRom = true;
       return;
     }
