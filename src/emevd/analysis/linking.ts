@@ -4,6 +4,7 @@ import type { StoredScript } from '../read.ts';
 import type { Schema } from '../schema.ts';
 import type { Instruction, ScriptEvent } from '../script.ts';
 import { Dialect } from './dialect.ts';
+import { checkInstructionSizes } from './limits.ts';
 import { isCall, readAim, type Aim } from './operands.ts';
 
 /** Holds the shared events from Dark Souls 3 on. */
@@ -50,6 +51,7 @@ export class ScriptFile {
   readonly #calleesById = new Map<number, Callee>();
 
   constructor(file: string, script: StoredScript, schema: Schema) {
+    checkInstructionSizes(script);
     this.file = file;
     this.script = script;
     this.dialect = Dialect.of(script.games);

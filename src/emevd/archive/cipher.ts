@@ -33,8 +33,11 @@ export function unwrapIndex(wrapped: Uint8Array, pem: string): Uint8Array | unde
 
 /** Deciphers an entry's stored bytes in place, and gives them without their padding. */
 export function decipherEntry(stored: Uint8Array, { cipher, size }: Entry): Uint8Array {
+  let left = stored.length;
   for (const { start, end } of cipher?.ranges ?? []) {
-    if (start < 0 || end < start || end > stored.length || (end - start) % AES_BLOCK !== 0) {
+    left -= end - start;
+    const isInside = start >= 0 && start <= end && end <= stored.length;
+    if (!isInside || left < 0 || (end - start) % AES_BLOCK !== 0) {
       throw new InputError(`the archive index gives a false enciphered range, ${start} to ${end}`);
     }
     const aes = createDecipheriv('aes-128-ecb', cipher!.key, null).setAutoPadding(false);

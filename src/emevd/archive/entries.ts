@@ -39,6 +39,7 @@ const FIELDS = {
 const KEY_SIZE = 16;
 const RANGE_SIZE = 16;
 const UNUSED_RANGE = -1;
+const MOST_RANGES = 1024;
 
 export class ArchiveIndex {
   /** Where each entry stands in the index. */
@@ -93,7 +94,13 @@ export class ArchiveIndex {
   #cipherAt(position: number): Cipher {
     const reader = this.#reader;
     const ranges = [];
-    for (let index = 0; index < reader.u32(position + KEY_SIZE); index++) {
+    const count = reader.u32(position + KEY_SIZE);
+    if (count > MOST_RANGES) {
+      throw new InputError(`an entry has more than ${MOST_RANGES} enciphered ranges`, {
+        offset: position,
+      });
+    }
+    for (let index = 0; index < count; index++) {
       const range = position + KEY_SIZE + 4 + index * RANGE_SIZE;
       const [start, end] = [reader.i64(range), reader.i64(range + 8)];
       if (start !== UNUSED_RANGE && end !== UNUSED_RANGE) ranges.push({ start, end });

@@ -1,5 +1,5 @@
 // Finds the event scripts in a `.bhd` and `.bdt` pair, reading only their bytes of the latter.
-import { hasSignature, MEBIBYTE } from '../../core/bytes.ts';
+import { hasSignature, MEBIBYTE, tooLarge } from '../../core/bytes.ts';
 import { checkScriptSize, unwrap } from '../container/dcx.ts';
 import { decipherEntry } from './cipher.ts';
 import { ArchiveIndex } from './entries.ts';
@@ -16,6 +16,9 @@ export type ArchivedScript = { readonly name: string } & (
 /** Forty times the largest packed script of the games whose hashes can match by chance. */
 const LARGEST_CANDIDATE = 4 * MEBIBYTE;
 
+/** Entries may share their bytes, so a small archive could ask for any amount of memory. */
+const MOST_HELD = 256 * MEBIBYTE;
+
 export async function findScripts(
   plainIndex: Uint8Array,
   read: ReadData,
@@ -27,16 +30,20 @@ export async function findScripts(
   const mayBeChance = bits === 32;
 
   const scripts: ArchivedScript[] = [];
+  let held = 0;
   for (const { name, position } of matches) {
     try {
       const entry = index.entryAt(position, bits);
       if (mayBeChance && entry.paddedSize > LARGEST_CANDIDATE) continue;
       checkScriptSize(entry.paddedSize);
       const bytes = decipherEntry(read(entry.offset, entry.paddedSize), entry);
-      if (!mayBeChance || (await mayBeScript(bytes))) scripts.push({ name, bytes });
+      if (mayBeChance && !(await mayBeScript(bytes))) continue;
+      scripts.push({ name, bytes });
+      held += entry.paddedSize;
     } catch (error) {
       scripts.push({ name, error });
     }
+    if (held > MOST_HELD) throw tooLarge('the sum of its scripts', MOST_HELD);
   }
   return scripts;
 }

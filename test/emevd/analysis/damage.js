@@ -20,16 +20,20 @@ export function randomFrom(seed) {
 
 function damaged(instruction, other, random) {
   const bytes = new Uint8Array(argumentBytes(instruction));
+  const upTo = (limit) => (random(16) === 0 ? 2 ** 31 - 1 - random(4) : random(limit));
   const substitution = {
-    target: random(12),
-    source: random(24),
-    size: random(6),
+    target: upTo(20),
+    source: upTo(24),
+    size: upTo(6),
     word: 0,
     order: 0,
   };
   const kinds = [
     () => [],
     () => [instruction, other],
+    () => [other, instruction],
+    () => [withArgumentBytes(instruction, bytes.fill(random(256), 0, 1))],
+    () => [{ ...instruction, substitutions: other.substitutions }],
     () => [{ ...instruction, bank: other.bank, id: other.id }],
     () => [{ ...instruction, layer: 1 }],
     () => [{ ...instruction, substitutions: [...instruction.substitutions, substitution] }],
@@ -44,7 +48,7 @@ function damaged(instruction, other, random) {
   return kinds[random(kinds.length)]();
 }
 
-async function versionOf(base, random) {
+export async function versionOf(base, random) {
   const all = base.script.events.flatMap(({ instructions }) => instructions);
   const rate = Math.ceil(all.length / (1 + random(12)));
   const events = base.script.events.map(({ id, rest, instructions }) => ({

@@ -1,8 +1,11 @@
 // One mod changes what an event expects of its callers, and another goes by what the base has.
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { op, X } from '../../../corpora/emevd/compose.js';
+import { xref } from '../../../src/api/xref.ts';
+import { runs } from '../damage.js';
 import { expectMerged, listing, mergeScripts, mergeTrees } from './merging.js';
-import { call, callShared, give, hide, script, setFlag, show } from './support.js';
+import { ask, call, callShared, folderOf, give, hide, script, setFlag, show } from './support.js';
 
 const plain = [hide(X(0)), give(X(4))];
 const swapped = [hide(X(4)), give(X(0))];
@@ -138,6 +141,76 @@ describe('across scripts', () => {
     ]);
     const addOn = { 'n.emevd': script({ 0: [callShared(7)] }) };
     expect((await mergeTrees(base, sharing, addOn)).failures).toEqual([]);
+  });
+});
+
+it('a new call keeps its meaning or conflicts, whatever order another mod gives', async () => {
+  const uses = [hide, show, setFlag];
+  const order = fc.shuffledSubarray([0, 1, 2], { minLength: 3 });
+  const callee = (places) => uses.map((use, at) => use(X(4 * places.indexOf(at))));
+  const calling = (places, first) => callShared(9, ...places.map((at) => first + at));
+  const outcomes = new Set();
+  const property = fc.asyncProperty(
+    order,
+    fc.tuple(...Array(4).fill(fc.boolean())),
+    async (places, choices) => {
+      const [keepsValues, addsLine, addsCall, isInSameScript] = choices;
+      const usual = [0, 1, 2];
+      const map = (...calls) => script({ 0: calls });
+      const base = {
+        'common_func.emevd': script({ 9: callee(usual) }),
+        'm.emevd': map(calling(usual, 10)),
+        'n.emevd': map(),
+      };
+      const reordering = {
+        'common_func.emevd': script({ 9: [...callee(places), ...(addsLine ? [extra] : [])] }),
+        'm.emevd': map(
+          ...(addsCall ? [calling(places, 30)] : []),
+          calling(places, keepsValues ? 10 : 20),
+        ),
+      };
+      const added = calling(usual, 50);
+      const adding = isInSameScript
+        ? { 'm.emevd': map(calling(usual, 10), added) }
+        : { 'n.emevd': map(added) };
+      const { files, failures } = await mergeTrees(base, reordering, adding);
+      outcomes.add(failures.length > 0);
+      if (keepsValues) expect(failures).toEqual([]);
+      if (failures.length > 0) return;
+      const { records } = await ask(xref, await folderOf(files), {});
+      const indexesOf = (value) =>
+        records.filter(({ flag, entity }) => (flag ?? entity) === value).map(({ index }) => index);
+      for (const first of [50, keepsValues ? 10 : 20, ...(addsCall ? [30] : [])]) {
+        expect(usual.map((at) => indexesOf(first + at))).toEqual([[0], [1], [2]]);
+      }
+    },
+  );
+  await fc.assert(property, runs(30));
+  expect(outcomes.size).toBe(2);
+});
+
+describe('in a tree of several folders', () => {
+  const base = { common_func: script({ 9: plain }), m: script({ 0: [] }) };
+  const removing = { common_func: script({}) };
+  const calling = { m: script({ 0: [callShared(9, 1, 2)] }) };
+  const at = (folder, scripts) =>
+    Object.fromEntries(
+      Object.entries(scripts).map(([name, bytes]) => [`${folder}/${name}.emevd`, bytes]),
+    );
+
+  it('the mods of one install do not clash with those of another', async () => {
+    const { failures, files } = await mergeTrees(
+      { ...at('a', base), ...at('b', base) },
+      at('a', removing),
+      at('b', calling),
+    );
+    expect([failures, Object.keys(files)]).toEqual([[], ['a/common_func.emevd', 'b/m.emevd']]);
+  });
+
+  it('folders that share one common_func are one install', async () => {
+    const spread = { ...at('a', { common_func: base.common_func }), ...at('b', { m: base.m }) };
+    const result = await mergeTrees(spread, at('a', removing), at('b', calling));
+    expect(conflictsOf(result)).toEqual([expect.stringMatching(/^b\/m.emevd 0: .*removes/)]);
   });
 });
 

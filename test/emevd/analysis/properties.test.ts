@@ -1,21 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { X } from '../../../corpora/emevd/compose.js';
 import { diffScript } from '../../../src/emevd/analysis/compare/diff.ts';
 import { mergeEvent } from '../../../src/emevd/analysis/compare/merge-event.ts';
 import { areSameInstructions } from '../../../src/emevd/analysis/compare/steps.ts';
 import { findStates } from '../../../src/emevd/analysis/world/states.ts';
+import { runs } from '../damage.js';
 import { body, coin, instruction, SETTINGS } from './programs.js';
-import { analyseDamaged, randomFrom } from './damage.js';
 import { play } from './reference.js';
-import { call, give, hide, ifFlag, ifGroup, restart, scriptFile, setFlag } from './support.js';
-import { skipIfInside, skipIfKept } from './support.js';
-
-/** UNSPOOL_FUZZ=50 makes a longer search. */
-const runs = (count) => {
-  const scale = Number(process.env.UNSPOOL_FUZZ ?? 1);
-  return { seed: scale, numRuns: count * scale };
-};
+import { call, give, restart, scriptFile, skipIfInside } from './support.js';
 
 describe('world', () => {
   const looping = fc
@@ -139,15 +131,4 @@ describe('merge', () => {
     });
     await fc.assert(property, runs(100));
   });
-});
-
-it('answers or refuses by name on damaged scripts', async () => {
-  const base = await scriptFile({
-    0: [call(100, 11, 501), skipIfInside(1), call(100, 12, 502)],
-    100: [hide(X(4)), ifFlag(1, X(0)), ifGroup(0, 1), skipIfKept(1, 1), setFlag(X(0)), restart],
-  });
-  const random = randomFrom(1);
-  for (let run = 0; run < runs(60).numRuns; run++) {
-    await expect(analyseDamaged(base, random)).resolves.toBeUndefined();
-  }
 });

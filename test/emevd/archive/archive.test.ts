@@ -9,6 +9,7 @@ import { findScripts } from '../../../src/emevd/archive/scripts.ts';
 import { gameArchive, pathHash } from '../../support/archives.js';
 import { parseNdjson, scratch, unspool } from '../../support/cli.js';
 import { firstFlags, scriptSetting } from '../../support/scripts.js';
+import { damaged, runs } from '../damage.js';
 
 function keyPair() {
   const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
@@ -63,19 +64,44 @@ describe.each([32, 64])('with %i-bit hashes', (bits) => {
     expect(hashes.map((hash) => pathHash(names.get(hash), bits))).toEqual(hashes);
   });
 
+  const { bhd, bdt } = gameArchive(FILES, { bits });
+  const read = (offset, length) => Uint8Array.from(bdt.subarray(offset, offset + length));
+  const errorsIn = async (index) =>
+    (await findScripts(index, read).catch((error) => [{ error }])).flatMap(
+      ({ error }) => error ?? [],
+    );
+
   test('a damaged index gives an error or a result', async () => {
-    const { bhd, bdt } = gameArchive(FILES, { bits });
-    const read = (offset, length) => Uint8Array.from(bdt.subarray(offset, offset + length));
-    const damage = fc.array(fc.tuple(fc.nat(bhd.length - 1), fc.nat(255)), { minLength: 1 });
-    for (const changes of fc.sample(damage, { seed: bits, numRuns: 15 })) {
-      const damaged = Buffer.from(bhd);
-      for (const [at, byte] of changes) damaged[at] = byte;
-      const scripts = await findScripts(damaged, read).catch((error) => [{ error }]);
-      expect(
-        scripts.filter((script) => !script.bytes && !(script.error instanceof InputError)),
-      ).toEqual([]);
-    }
+    const property = fc.asyncProperty(damaged([bhd]), async (index) => {
+      for (const error of await errorsIn(index)) expect(error).toBeInstanceOf(InputError);
+    });
+    await fc.assert(property, runs(15));
   });
+
+  test('enciphered ranges may not be countless, or add up to more than their file', async () => {
+    const countAt = bhd.indexOf('sixteen byte key') + 16;
+    const withRanges = (count, end) => {
+      const index = Buffer.from(bhd);
+      index.writeUInt32LE(count, countAt);
+      for (const at of [4, 20])
+        index.fill(0, countAt + at, countAt + at + 16).writeUInt32LE(end, countAt + at + 8);
+      return index;
+    };
+    const smallest = Math.min(...FLAGS.map(([name]) => FILES[`/${name}`].length));
+    expect(String(await errorsIn(withRanges(2, smallest & ~15)))).toMatch(/false enciphered range/);
+    expect(String(await errorsIn(withRanges(5000, 16)))).toMatch(/more than 1024/);
+  });
+});
+
+test('entries that share their bytes are held only up to a limit', async () => {
+  const names = ['10', '11', '12', '13', '14', '15'].map((area) => `/event/m${area}.emevd.dcx`);
+  const { bhd } = gameArchive(Object.fromEntries(names.map((name) => [name, Buffer.alloc(32)])), {
+    bits: 64,
+  });
+  const shared = new Uint8Array(60 * 2 ** 20);
+  for (let entry = 1; entry <= names.length; entry++)
+    bhd.writeUInt32LE(shared.length, bhd.length - 40 * entry + 8);
+  await expect(findScripts(bhd, () => shared)).rejects.toThrow(/limit of 256 MiB/);
 });
 
 test('another file whose 32-bit hash fits a script name is passed over', () => {

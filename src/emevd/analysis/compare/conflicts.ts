@@ -89,18 +89,21 @@ export function checkGuards(
 ): void {
   const added = actionsByKey(theirs);
   const moved = new Set(removedBy(base, theirs).filter(({ key }) => added.has(key)));
+  if (moved.size === 0) return;
+  /** For each line of the base, the place of the first from there on that is moved. */
+  const nextMoved = new Array<number>(base.length + 1).fill(base.length);
+  for (let at = base.length - 1; at >= 0; at--) {
+    nextMoved[at] = moved.has(base[at]!) ? at : nextMoved[at + 1]!;
+  }
   const skipStarts = new Map<Variable, number>();
   const old = new Set(variablesOf(base));
-  for (const { start, end, lines } of moved.size > 0 ? ours : []) {
+  for (const { start, end, lines } of ours) {
     for (const { step, variables } of lines) {
       const jump = variables.at(-1)!;
       if (step?.target !== undefined && !old.has(jump)) skipStarts.set(jump, end);
-      if (step) continue;
-      const escaping = base
-        .slice(skipStarts.get(jump) ?? start, start)
-        .find((line) => moved.has(line));
-      if (escaping)
-        throw new Conflict(`one moves instruction ${escaping.index}, which the other skips`);
+      const escaping = step ? start : nextMoved[skipStarts.get(jump) ?? start]!;
+      if (escaping >= start) continue;
+      throw new Conflict(`one moves instruction ${base[escaping]!.index}, which the other skips`);
     }
   }
 }

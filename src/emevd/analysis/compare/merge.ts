@@ -29,7 +29,7 @@ const modsOf = (changes: readonly Change[]) => changes.map(({ by }) => by.mod);
 
 export class Merger {
   readonly #changes = new Map<Subject, Change[]>();
-  readonly #reliances = new Reliances();
+  #reliances: Reliances | undefined;
 
   get subjects(): Iterable<Subject> {
     return this.#changes.keys();
@@ -37,15 +37,14 @@ export class Merger {
 
   /** Every script must be added before any is merged. */
   add(subject: Subject): void {
-    const changes = findChanges(subject);
-    this.#changes.set(subject, changes);
-    for (const change of changes) this.#reliances.add(change);
+    this.#changes.set(subject, findChanges(subject));
   }
 
   merge(subject: Subject): Outcome {
     const { file, base, contributions } = subject;
     const { script, dialect } = contributions[0]!.file;
     const changes = this.#changes.get(subject)!;
+    const reliances = (this.#reliances ??= new Reliances([...this.#changes.values()].flat()));
     const conflicts = new Map<string, MergeConflict>();
     const conflict = (event: number | null, names: readonly string[], reason: string) => {
       const mods = [...new Set(names)].sort();
@@ -65,7 +64,7 @@ export class Merger {
         continue;
       }
       for (const change of versions) {
-        for (const { rival, reason } of this.#reliances.clashesOf(change)) {
+        for (const { rival, reason } of reliances.clashesOf(change)) {
           conflict(id, [change.by.mod, rival], reason);
         }
       }

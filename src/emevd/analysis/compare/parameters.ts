@@ -1,8 +1,16 @@
 // Which parameter of one version of an event is which of another.
+import { InputError } from '../../../core/errors.ts';
 import type { Instruction, ScriptEvent, Substitution } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
 import { elect, refine } from './align.ts';
-import { blankParameter, keyOf, readBody, symbolicBytes, type Step } from './steps.ts';
+import {
+  areSameInstructions,
+  blankParameter,
+  keyOf,
+  readBody,
+  symbolicBytes,
+  type Step,
+} from './steps.ts';
 
 export const parameterName = ({ source, size }: Substitution): string => `${source} ${size}`;
 
@@ -13,6 +21,10 @@ export const linesWithParameters = ({ instructions }: ScriptEvent): Instruction[
 
 export const substitutionsOf = (event: ScriptEvent): Substitution[] =>
   linesWithParameters(event).flatMap(({ substitutions }) => substitutions);
+
+/** Whether every line with a parameter is as it was. */
+export const usesParametersAlike = (old: ScriptEvent, event: ScriptEvent): boolean =>
+  areSameInstructions(linesWithParameters(old), linesWithParameters(event));
 
 const namesIn = (event: ScriptEvent) => new Set(substitutionsOf(event).map(parameterName));
 
@@ -33,12 +45,20 @@ export function matchParameters(old: ScriptEvent, event: ScriptEvent, dialect: D
 
 /** Whether the event reads a parameter that a call written for `old` does not supply. */
 export function needsMore(old: ScriptEvent, event: ScriptEvent): boolean {
+  if (usesParametersAlike(old, event)) return false;
   const known = namesIn(old);
   return [...namesIn(event)].some((name) => !known.has(name));
 }
 
 /** Whether the lines that the two share show each old parameter to mean what it did. */
 export function keepsParameters(old: ScriptEvent, event: ScriptEvent, dialect: Dialect): boolean {
-  const matches = matchParameters(old, event, dialect);
-  return [...namesIn(old)].every((name) => matches.get(name) === name);
+  if (usesParametersAlike(old, event)) return true;
+  try {
+    const matches = matchParameters(old, event, dialect);
+    return [...namesIn(old)].every((name) => matches.get(name) === name);
+  } catch (error) {
+    // Versions that differ too much to be compared show nothing.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }

@@ -1,9 +1,10 @@
 // A mod's new calls, and its new lines with parameters, rely on events being as that mod knows them.
 // Another mod can spoil them from anywhere, even from another script.
-import type { Instruction } from '../../script.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Instruction, ScriptEvent } from '../../script.ts';
 import { scriptName, type Callee, type ScriptFile } from '../linking.ts';
-import { append } from '../lists.ts';
-import { newLines, type Change } from './changes.ts';
+import { append, groupBy, remember } from '../lists.ts';
+import { newLines, type Change, type Subject } from './changes.ts';
 import { areAlike } from './merge-event.ts';
 import { hasParameter, keepsParameters, linesWithParameters, needsMore } from './parameters.ts';
 
@@ -23,67 +24,112 @@ interface Need {
   readonly isCalled: boolean;
 }
 
-export class Reliances {
-  readonly #byEvent = new Map<number, Change[]>();
-  readonly #byMod = new Map<string, Change[]>();
-  /** For each mod, the events that its new calls give parameters to. */
-  readonly #supplied = new Map<string, Set<number>>();
-  readonly #redefining = new Map<Change, boolean>();
+/** A change that can spoil a need. */
+interface Hazard {
+  readonly change: Change;
+  readonly wantsMore: boolean;
+  /** Whether old parameters have another meaning. */
+  readonly redefines: boolean;
+}
 
-  add(change: Change): void {
-    append(this.#byEvent, change.id, change);
-    append(this.#byMod, change.by.mod, change);
+/** For one script. Real mods take some thousands. */
+const MOST_STEPS = 2_000_000;
+
+export class Reliances {
+  readonly #byEvent: ReadonlyMap<number, Change[]>;
+  readonly #hazards = new Map<number, Hazard[]>();
+  /** The mods that redefine any parameter. */
+  readonly #redefining = new Set<string>();
+  readonly #handedOn = new Map<ScriptEvent, Need[]>();
+  readonly #steps = new Map<Subject, number>();
+
+  /** Takes every change of every script. */
+  constructor(changes: readonly Change[]) {
+    this.#byEvent = groupBy(changes, ({ id }) => id);
+    const byMod = groupBy(changes, ({ by }) => by.mod);
+    if (byMod.size > 1) for (const own of byMod.values()) this.#findHazards(own);
   }
 
-  /** Every change of every script must have been added. */
+  #findHazards(changes: readonly Change[]): void {
+    // A mod that writes no call of an event leaves its parameters to mean what the base's calls do.
+    const supplied = new Set(this.#withHandedOn(changes.flatMap(callNeeds)).map(({ id }) => id));
+    for (const change of changes) {
+      const { by, id, old, event } = change;
+      const isEdit = old !== undefined && event !== undefined;
+      const wantsMore = isEdit && needsMore(old, event);
+      const redefines = isEdit && supplied.has(id) && !keepsParameters(old, event, by.file.dialect);
+      if (redefines) this.#redefining.add(by.mod);
+      if (!isEdit || wantsMore || redefines)
+        append(this.#hazards, id, { change, wantsMore, redefines });
+    }
+  }
+
   *clashesOf(change: Change): Generator<Clash> {
-    if (this.#byMod.size < 2) return;
     const { by, subject } = change;
-    for (const need of [...callNeeds(change), ...lineNeeds(change)]) {
-      const changes = this.#byEvent.get(need.id) ?? [];
-      for (const other of changes) {
-        const isShared = (ours: Change) =>
-          ours.by.mod === by.mod &&
-          ours.subject === other.subject &&
-          areAlike(ours.event, other.event, by.file.dialect);
+    for (const need of this.#needsOf(change)) {
+      const hazards = this.#hazards.get(need.id) ?? [];
+      this.#spend(subject, 1 + hazards.length);
+      for (const hazard of hazards) {
+        const other = hazard.change;
         if (other.by.mod === by.mod) continue;
         const isOwnScript = need.from === by.file && other.subject === subject;
         if (!isOwnScript && !reaches(need.from, scriptName(other.subject.file))) continue;
-        const reason = this.#spoiling(need, other);
-        if (reason && !changes.some(isShared)) yield { rival: other.by.mod, reason };
+        const reason = spoiling(need, hazard);
+        if (reason && !this.#isAlsoMade(other, change)) yield { rival: other.by.mod, reason };
       }
     }
   }
 
-  #spoiling({ id, callee, isCalled }: Need, other: Change): string | undefined {
-    const { old, event } = other;
-    const calling = `one calls event ${id}, which another`;
-    if (!event) return isCalled ? `${calling} removes` : undefined;
-    if (!old) {
-      const isElsewhere =
-        callee && scriptName(callee.owner.file) !== scriptName(other.by.file.file);
-      return isCalled && isElsewhere
-        ? `${calling} also defines, in ${other.subject.file}`
-        : undefined;
-    }
-    if (isCalled && needsMore(old, event)) return `${calling} gives new parameters`;
-    if (!this.#redefines(other)) return undefined;
-    return `one relies on the parameters of event ${id}, which another reorders or redefines`;
+  #needsOf(change: Change): Need[] {
+    if (this.#hazards.size === 0) return [];
+    const calls = callNeeds(change);
+    const isAtRisk = [...this.#redefining].some((mod) => mod !== change.by.mod);
+    return isAtRisk ? this.#withHandedOn([...calls, ...lineNeeds(change)]) : calls;
   }
 
-  /** A mod that writes no call of an event leaves its parameters to mean what the base's calls do. */
-  #redefines(change: Change): boolean {
-    const { by, id, old, event } = change;
-    if (!this.#supplied.has(by.mod)) {
-      const needs = this.#byMod.get(by.mod)!.flatMap(callNeeds);
-      this.#supplied.set(by.mod, new Set(needs.map(({ id }) => id)));
-    }
-    if (!this.#supplied.get(by.mod)!.has(id)) return false;
-    if (!this.#redefining.has(change)) {
-      this.#redefining.set(change, !keepsParameters(old!, event!, by.file.dialect));
-    }
-    return this.#redefining.get(change)!;
+  /** Whether the mod of `ours` makes the change `theirs` as well. */
+  #isAlsoMade(theirs: Change, { by, subject }: Change): boolean {
+    const changes = this.#byEvent.get(theirs.id)!;
+    this.#spend(subject, changes.length);
+    return changes.some(
+      (each) =>
+        each.by.mod === by.mod &&
+        each.subject === theirs.subject &&
+        areAlike(each.event, theirs.event, by.file.dialect),
+    );
   }
+
+  /** A parameter that is handed on means whatever the event that receives it makes of it. */
+  #withHandedOn(needs: Need[]): Need[] {
+    const seen = new Set<ScriptEvent>();
+    // The loop also visits the needs that it adds.
+    for (const { callee } of needs) {
+      if (!callee || seen.has(callee.event)) continue;
+      seen.add(callee.event);
+      const find = (event: ScriptEvent) => needsIn(linesWithParameters(event), callee.owner, false);
+      for (const need of remember(this.#handedOn, callee.event, find)) needs.push(need);
+    }
+    return needs;
+  }
+
+  #spend(subject: Subject, count: number): void {
+    const steps = (this.#steps.get(subject) ?? 0) + count;
+    this.#steps.set(subject, steps);
+    if (steps <= MOST_STEPS) return;
+    throw new InputError(`its new calls lead beyond the limit of ${MOST_STEPS} steps`);
+  }
+}
+
+function spoiling({ id, callee, isCalled }: Need, hazard: Hazard): string | undefined {
+  const { old, event, by, subject } = hazard.change;
+  const calling = `one calls event ${id}, which another`;
+  if (isCalled && !event) return `${calling} removes`;
+  if (isCalled && hazard.wantsMore) return `${calling} gives new parameters`;
+  if (isCalled && !old && callee && scriptName(callee.owner.file) !== scriptName(by.file.file)) {
+    return `${calling} also defines, in ${subject.file}`;
+  }
+  if (!hazard.redefines) return undefined;
+  return `one relies on the parameters of event ${id}, which another reorders or redefines`;
 }
 
 const reaches = ({ file, linkNames }: ScriptFile, script: string) =>
@@ -92,18 +138,16 @@ const reaches = ({ file, linkNames }: ScriptFile, script: string) =>
 function callNeeds(change: Change): Need[] {
   const { file } = change.by;
   const calls = newLines(change, (each) => file.aimOf(each) !== undefined);
-  return withHandedOn(needsOf(calls, file, true));
+  return needsIn(calls, file, true);
 }
 
 function lineNeeds(change: Change): Need[] {
   const { by, id, old, event } = change;
   if (!old || newLines(change, hasParameter).length === 0) return [];
-  return withHandedOn([
-    { id, from: by.file, callee: { owner: by.file, event: event! }, isCalled: false },
-  ]);
+  return [{ id, from: by.file, callee: { owner: by.file, event: event! }, isCalled: false }];
 }
 
-function needsOf(
+function needsIn(
   instructions: readonly Instruction[],
   from: ScriptFile,
   isCalled: boolean,
@@ -116,17 +160,4 @@ function needsOf(
     callee: from.resolve(aim),
     isCalled,
   }));
-}
-
-/** A parameter that is handed on means whatever the event that receives it makes of it. */
-function withHandedOn(needs: Need[]): Need[] {
-  const seen = new Set<Callee['event']>();
-  // The loop also visits the needs that it adds.
-  for (const { callee } of needs) {
-    if (!callee || seen.has(callee.event)) continue;
-    seen.add(callee.event);
-    const handing = linesWithParameters(callee.event);
-    for (const need of needsOf(handing, callee.owner, false)) needs.push(need);
-  }
-  return needs;
 }

@@ -6,13 +6,9 @@ import type { Instruction, ScriptEvent, Substitution } from '../../script.ts';
 import type { Dialect } from '../dialect.ts';
 import type { ScriptFile } from '../linking.ts';
 import { areStoredAlike, behaveAlike } from './behaviour.ts';
-import {
-  linesWithParameters,
-  matchParameters,
-  parameterName,
-  substitutionsOf,
-} from './parameters.ts';
-import { areSameInstructions, symbolicBytes } from './steps.ts';
+import { matchParameters, parameterName, substitutionsOf } from './parameters.ts';
+import { usesParametersAlike } from './parameters.ts';
+import { symbolicBytes } from './steps.ts';
 import { pairEvents } from './versions.ts';
 
 /** A script in two sets. The second set may lack it. */
@@ -40,8 +36,9 @@ interface Renumbering {
   isBroken?: boolean;
 }
 
-/** Real events have under 300 bytes of parameters. */
-const LAST_PARAMETER = 0xffff;
+// Real events have under 300 bytes of parameters. Past these, a new order counts as a change.
+const LAST_PARAMETER = 1024;
+const MOST_PARAMETERS = 256;
 
 /** Gives each second version's events that this changes, as they would be with the old numbers. */
 export function undoRenumberings(scripts: readonly Versions[]): Map<ScriptEvent, ScriptEvent> {
@@ -80,18 +77,19 @@ export function undoRenumberings(scripts: readonly Versions[]): Map<ScriptEvent,
 
 /** Undefined unless a parameter has moved. One that is new goes after the old ones. */
 function findMoves(old: ScriptEvent, event: ScriptEvent, dialect: Dialect): Move[] | undefined {
-  if (areStoredAlike(old, event)) return undefined;
-  const isUntouched = areSameInstructions(linesWithParameters(old), linesWithParameters(event));
-  if (isUntouched || behaveAlike(old, event, dialect)) return undefined;
+  if (areStoredAlike(old, event) || usesParametersAlike(old, event)) return undefined;
+  if (behaveAlike(old, event, dialect)) return undefined;
   const [olds, news] = [substitutionsOf(old), substitutionsOf(event)];
   const isOutOfRange = ({ source, size }: Substitution) => source + size > LAST_PARAMETER;
   if (olds.length === 0 || [...olds, ...news].some(isOutOfRange)) return undefined;
 
+  const parameters = new Map(news.map((each) => [parameterName(each), each]));
+  if (parameters.size > MOST_PARAMETERS) return undefined;
   const mapping = matchParameters(old, event, dialect);
   if ([...mapping].every(([ours, theirs]) => ours === theirs)) return undefined;
 
   let end = olds.reduce((most, { source, size }) => Math.max(most, source + size), 0);
-  return [...new Map(news.map((each) => [parameterName(each), each]))].map(([name, each]) => {
+  return Array.from(parameters, ([name, each]) => {
     const to = mapping.has(name) ? parseInt(mapping.get(name)!) : alignUp(end, 4);
     end = Math.max(end, to + each.size);
     return { from: each.source, to, size: each.size };

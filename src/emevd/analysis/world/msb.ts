@@ -19,6 +19,7 @@ export interface Part {
 const FIRST_LIST = 0x10;
 const LIST = { version: 0, count: 4, name: 8, entries: 16 };
 const PART = { name: 0, type: 8, entityBlock: 0x60 };
+const SMALLEST_PART = PART.entityBlock + 8;
 const ID_OFFSETS = [0, ...Array.from({ length: 8 }, (_, group) => 0x1c + 4 * group)];
 const SEKIRO_VERSION = 35;
 
@@ -44,6 +45,9 @@ export function readParts(bytes: Uint8Array): Part[] {
     }
     next = entry(count);
     if (nameAt(reader, reader.i64(list + LIST.name)) === 'PARTS_PARAM_ST') {
+      if (count * SMALLEST_PART > bytes.length) {
+        throw new InputError('the layout counts more parts than it has room for', { offset: list });
+      }
       return Array.from({ length: count }, (_, index) => readPart(reader, entry(index))).flat();
     }
     if (next !== 0 && next <= list) throw new InputError('the lists go round', { offset: list });

@@ -4,7 +4,7 @@ import type { Game } from '../../games.ts';
 import type { Instruction, ScriptEvent } from '../../script.ts';
 import { Jumps } from '../flow.ts';
 import { ENTRY_EVENTS, type Callee, type ScriptFile } from '../linking.ts';
-import { append } from '../lists.ts';
+import { append, remember } from '../lists.ts';
 import type { MapNumbers } from '../numbering.ts';
 import {
   FROM_SLOT,
@@ -106,8 +106,7 @@ export class World {
   }
 
   jumpsOf(event: ScriptEvent): Jumps {
-    if (!this.#jumps.has(event)) this.#jumps.set(event, new Jumps(event.instructions));
-    return this.#jumps.get(event)!;
+    return remember(this.#jumps, event, ({ instructions }) => new Jumps(instructions));
   }
 
   flag(flag: number): Cell {
@@ -126,11 +125,9 @@ export class World {
     this.spend(parts.length);
     if (!this.entities.has(key)) {
       this.entities.set(key, { entity, kind, cell: new Cell(UNTOUCHED), parts });
-      for (const part of parts) {
-        if (!this.partCells.has(part)) this.partCells.set(part, new Cell(UNTOUCHED));
-      }
     }
-    return [this.entities.get(key)!.cell, ...parts.map((part) => this.partCells.get(part)!)];
+    const cellOf = (part: Part) => remember(this.partCells, part, () => new Cell(UNTOUCHED));
+    return [this.entities.get(key)!.cell, ...parts.map(cellOf)];
   }
 
   change(cell: Cell, state: State): void {
