@@ -36,7 +36,7 @@ export async function* renderPcm(
   const checkpoint = checkpointFor(() => signal?.throwIfAborted());
   await checkpoint();
   for (const chunks of steps()) {
-    if (chunks) yield new Int16Array(chunks[0]!);
+    if (chunks) yield chunks[0]!.slice();
     await checkpoint();
   }
 }

@@ -44,12 +44,18 @@ function passReads(voice: Voice, address: i32, clock: i32): void {
   const bytes = voice.bytesInReach(clock >> FRAME_SHIFT);
   if (voice.isKeyingOn || mayJumpBy(voice, address) || isWithin(address, voice.block, bytes)) {
     runVoices(voice.bit, clock);
-  } else if (
-    isWithin(address, loopBlockOf(voice.directory, voice.source), bytes) ||
-    (voice.isMidTurn && isWithin(address, voice.nextBlock, bytes))
-  ) {
+  } else if (mayLoopTo(voice, address, bytes)) {
     passEnds(voice, clock);
   }
+}
+
+/** Whether the byte may lie within `bytes` of where the voice goes at the end of its sample. */
+@inline
+function mayLoopTo(voice: Voice, address: i32, bytes: i32): bool {
+  // An entry that the echo rewrites can lead anywhere.
+  if (trapsAt(entryOf(voice.directory, voice.source)) & Trap.EchoOutput) return true;
+  if (voice.isMidTurn && isWithin(address, voice.nextBlock, bytes)) return true;
+  return isWithin(address, loopBlockOf(voice.directory, voice.source), bytes);
 }
 
 /** Whether the byte may be part of a directory entry that the voice uses. */

@@ -130,23 +130,23 @@ function ramFor(seed) {
   return ram;
 }
 
-const program = fc
-  .record({
-    seed: integer(1, 1e6),
-    echoPage,
-    echoDelay: weighted([1, among(0, 1)], [1, integer(0, 15)]),
-    settings: fc.array(setting, { maxLength: 30, size: 'max' }),
-    actions: fc.array(action, { minLength: 1, maxLength: 80, size: 'max' }),
-  })
-  .map(({ seed, echoPage, echoDelay, settings, actions }) => {
-    const dsp = { ...randomBytes(seed + 2, 128) };
-    for (let voice = 0; voice < 8; voice++) dsp[voice * 16 + DSP.SRCN] &= 15;
-    Object.assign(dsp, { [DSP.KOFF]: 0, [DSP.DIR]: 2, [DSP.ESA]: echoPage, [DSP.EDL]: echoDelay });
-    dsp[DSP.FLG] &= 0x3f;
-    dsp[DSP.NON] &= seed;
-    Object.assign(dsp, Object.fromEntries(settings));
-    return spcFile(forever(actions.flat()), { ram: { 0: ramFor(seed) }, dsp });
-  });
+const program = fc.record({
+  seed: integer(1, 1e6),
+  echoPage,
+  echoDelay: weighted([1, among(0, 1)], [1, integer(0, 15)]),
+  settings: fc.array(setting, { maxLength: 30, size: 'max' }),
+  actions: fc.array(action, { minLength: 1, maxLength: 80, size: 'max' }),
+});
+
+function fileOf({ seed, echoPage, echoDelay, settings, actions }) {
+  const dsp = { ...randomBytes(seed + 2, 128) };
+  for (let voice = 0; voice < 8; voice++) dsp[voice * 16 + DSP.SRCN] &= 15;
+  Object.assign(dsp, { [DSP.KOFF]: 0, [DSP.DIR]: 2, [DSP.ESA]: echoPage, [DSP.EDL]: echoDelay });
+  dsp[DSP.FLG] &= 0x3f;
+  dsp[DSP.NON] &= seed;
+  Object.assign(dsp, Object.fromEntries(settings));
+  return spcFile(forever(actions.flat()), { ram: { 0: ramFor(seed) }, dsp });
+}
 
 const chunkSizes = fc.array(weighted([1, integer(1, 9)], [3, integer(1, 3000)]), { minLength: 1 });
 
@@ -180,8 +180,8 @@ function expectSameAsStepped(file, sizes) {
 
 test('random register and RAM traffic gives the same audio and state either way', () => {
   let audible = 0;
-  const property = fc.property(program, chunkSizes, (file, sizes) => {
-    if (expectSameAsStepped(file, sizes)) audible++;
+  const property = fc.property(program, chunkSizes, (parts, sizes) => {
+    if (expectSameAsStepped(fileOf(parts), sizes)) audible++;
   });
   fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
   expect(audible).toBeGreaterThan(RUNS * 0.9);
@@ -199,6 +199,15 @@ test('so does random RAM run as a program', () => {
   fc.assert(property, { seed: SEED, numRuns: Math.ceil(RUNS / 5), endOnFailure: true });
 });
 
+const ONE_VOICE = {
+  [DSP.KON]: 1,
+  [DSP.PITCHH]: 0x10,
+  [DSP.GAIN]: 0x7f,
+  [DSP.VOLL]: 99,
+  [DSP.MVOLL]: 99,
+};
+/** As long as nine blocks play. */
+const PAUSE = [...delay(0), ...delay(0), ...delay(0)];
 /** Twelve blocks that run into SAMPLES, and twelve that end, out of step with those. */
 const [BEFORE, APART] = [SAMPLES - 12 * 9, SAMPLES + 0x1001];
 
@@ -215,12 +224,11 @@ test.each([
         .fill(block([2]))
         .flat();
     const last = block([1], { loop: true, end: true });
-    const pause = [...delay(0), ...delay(0), ...delay(0)];
     const code = [
-      ...pause,
+      ...PAUSE,
       ...writeDsp(DSP.VOLL, 98),
       ...leadOn,
-      ...pause,
+      ...PAUSE,
       ...poke(SAMPLES + 5 * 9 + 1, 0x77),
       ...STOP,
     ];
@@ -229,13 +237,20 @@ test.each([
       [BEFORE]: [...plain(12), ...last, ...plain(20)],
       [APART]: [...plain(11), ...last],
     };
-    const dsp = {
-      [DSP.KON]: 1,
-      [DSP.PITCHH]: 0x10,
-      [DSP.GAIN]: 0x7f,
-      [DSP.VOLL]: 99,
-      [DSP.MVOLL]: 99,
-    };
-    expect(expectSameAsStepped(spcFile(code, { ram, dsp }), [FRAMES])).toBe(true);
+    expect(expectSameAsStepped(spcFile(code, { ram, dsp: ONE_VOICE }), [FRAMES])).toBe(true);
   },
 );
+
+test('so does one that is led on by the echo, which writes zeros over its loop address', () => {
+  const [page, source] = [0x60, 0x40];
+  const entry = [...word(SAMPLES), ...word(SAMPLES)];
+  const code = [
+    ...entry.flatMap((value, index) => poke(page * 0x100 + source * 4 + index, value)),
+    ...[...writeDsp(DSP.KON, 1), ...delay(60), ...writeDsp(DSP.VOLL, 98)],
+    ...[...PAUSE, ...poke(1, 0x77), ...STOP],
+  ];
+  const ram = { 0: block([2]), [SAMPLES]: block([1], { loop: true, end: true }) };
+  const dsp = { ...ONE_VOICE, [DSP.KON]: 0, [DSP.SRCN]: source, [DSP.DIR]: page };
+  Object.assign(dsp, { [DSP.FLG]: 0, [DSP.ESA]: page, [DSP.EDL]: 1 });
+  expect(expectSameAsStepped(spcFile(code, { ram, dsp }), [FRAMES])).toBe(true);
+});
