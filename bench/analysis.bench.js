@@ -1,7 +1,7 @@
 // xref, world, diff and merge beside dump, as whole processes: no other tool does these jobs.
 import { cpSync, linkSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { diff, world, xref } from 'unspool';
+import { buildRecords, diff, dump, world, xref } from 'unspool';
 import { compose, event, op } from '../corpora/emevd/compose.js';
 import { mapEvents } from '../corpora/emevd/samples.js';
 import {
@@ -18,7 +18,7 @@ import {
 
 const MAP = 'm10_00_00_00';
 const FLAG = 10000800;
-const COPIES = 20;
+const COPIES = 10;
 const MADE_UP_MAPS = 540;
 
 const rounded = (value, digits = 2) => Number(value.toFixed(digits));
@@ -36,21 +36,41 @@ export default async function (report) {
     ? ['small', 'randomized'].map((name) => join(TESTDATA, 'emevd/mods', `elden-ring-${name}`))
     : [await makeUpMod(folder, 1), await makeUpMod(folder, 2)];
 
-  const commands = commandsOn(base, rebuilt);
-  commands['xref of everything'] = ['xref', base];
-  commands['diff with a mod'] = ['diff', base, mods[0]];
-  commands['merge of two mods'] = ['merge', base, ...mods, '-o', join(folder, 'merged'), '--force'];
-  await wholeProcess(report, commands);
+  const sets = { base, rebuilt };
+  sets.slower = await raised(base, join(folder, 'slower'), 1001, 0);
+  sets.richer = await raised(base, join(folder, 'richer'), 2003, 4);
+  const output = ['-o', join(folder, 'merged'), '--force'];
+  await wholeProcess(report, {
+    ...commandsOn(sets, output),
+    'diff with a mod': ['diff', base, mods[0]],
+    'merge of two mods': ['merge', base, ...mods, ...output],
+  });
   await warmLibrary(report, base, rebuilt);
-  growth(report, commandsOn(base, rebuilt), commandsOn(copies(base), copies(rebuilt)));
+  const many = Object.fromEntries(Object.entries(sets).map(([name, set]) => [name, copies(set)]));
+  growth(report, commandsOn(sets, output), commandsOn(many, output));
 }
 
-const commandsOn = (base, rebuilt) => ({
+const commandsOn = ({ base, rebuilt, slower, richer }, output) => ({
   dump: ['dump', base],
   'xref of one flag': ['xref', base, '--flag', String(FLAG)],
+  'xref of everything': ['xref', base],
   'world of one map': ['world', base, '--map', MAP],
   'diff with a rebuild': ['diff', base, rebuilt],
+  'diff with a whole changed set': ['diff', base, slower],
+  'merge of two whole sets': ['merge', base, slower, richer, ...output],
 });
+
+/** A copy of the set in which every instruction of one kind has a higher first argument. */
+async function raised(base, output, bank, id) {
+  async function* records() {
+    for await (const record of dump(base)) {
+      if (record.bank === bank && record.id === id && record.args) record.args[0]++;
+      yield record;
+    }
+  }
+  for await (const result of buildRecords(records(), { output })) void result;
+  return output;
+}
 
 async function makeUpSet(folder) {
   cpSync(join(ROOT, 'corpora/emevd/event'), folder, { recursive: true });

@@ -18,6 +18,7 @@ export class Dialect {
 
   readonly games: readonly Game[];
   readonly #readings = new Map<number, readonly Definition[]>();
+  #hasStrings: boolean | undefined;
 
   private constructor(games: readonly Game[]) {
     this.games = games;
@@ -30,6 +31,14 @@ export class Dialect {
   /** The game, if only one is possible. */
   get game(): Game | undefined {
     return this.games.length === 1 ? this.games[0] : undefined;
+  }
+
+  /** Whether any instruction points into the string block. */
+  get hasStrings(): boolean {
+    const pointsToString = ({ slots }: Layout) => slots.some(({ type }) => type === 'string');
+    return (this.#hasStrings ??= this.games.some((game) =>
+      [...builtInLayouts([game]).values()].some(pointsToString),
+    ));
   }
 
   /** Undefined if no layout fits, or if the candidate games disagree. */

@@ -21,7 +21,7 @@ export interface Call extends Aim {
   readonly parameters: Parameters;
 }
 
-export function bindBytes(instruction: Instruction, parameters: Parameters): number[] {
+function bindBytes(instruction: Instruction, parameters: Parameters): number[] {
   const { data, start, size, substitutions } = instruction;
   const bytes: number[] = [];
   for (let at = 0; at < size; at++) bytes.push(data.getUint8(start + at));

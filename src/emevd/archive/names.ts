@@ -17,7 +17,7 @@ const OTHER_STEMS = ['common', 'common_func', ...PAIRS.map((area) => `m${area}`)
 const FIRST_QUAD = '00_00';
 const LAST_QUAD = '99_99';
 
-export function hashName(name: string, bits: HashBits, start = 0n): bigint {
+function hashName(name: string, bits: HashBits, start = 0n): bigint {
   let hash = start;
   for (const character of name) hash = hash * MULTIPLIERS[bits] + BigInt(character.charCodeAt(0));
   return BigInt.asUintN(bits, hash);

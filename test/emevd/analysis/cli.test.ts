@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, it } from 'vitest';
 import { event, op } from '../../../corpora/emevd/compose.js';
+import { xref } from '../../../src/api/xref.ts';
+import { toNdjson } from '../../../src/core/output.ts';
 import { corpus, listFiles, parseNdjson, ROOT, unspool } from '../../support/cli.js';
 import { layout } from './layouts.js';
-import { call, folderOf, give, script, setFlag } from './support.js';
+import { ask, call, folderOf, give, script, setFlag } from './support.js';
 
 const INSTALL = corpus('emevd/event');
 const EMEDF = ['--emedf', corpus('emevd/er-sample.emedf.json')];
@@ -27,6 +29,12 @@ describe('xref', () => {
   it('prints every use as NDJSON', () => {
     const roles = new Set(recordsOf(['xref', INSTALL]).map(({ role }) => role));
     expect([...roles].sort()).toEqual(['completion', 'entity', 'event', 'flag', 'map']);
+  });
+
+  it("prints the very text of the library's records", async () => {
+    const { records } = await ask(xref, INSTALL, { emedf: EMEDF[1] });
+    expect(records.some(({ name, via }) => name && via)).toBe(true);
+    expect(unspool(['xref', INSTALL, ...EMEDF]).stdout).toBe(toNdjson(records));
   });
 
   it('lists the uses of a flag, with names from an EMEDF', () => {

@@ -30,6 +30,20 @@ describe('changes', () => {
     expect(await inEvent(before, after)).toEqual(['added 9  2', 'changed 9 3 4', 'removed 9 4 ']);
   });
 
+  it('of numbers are listed where they stand, but a line that has moved is followed', async () => {
+    const flags = (...numbers) => numbers.map((flag) => ifFlag(1, flag));
+    expect(await inEvent(flags(5, 6, 7), flags(6, 6, 8))).toEqual([
+      'changed 9 0 0',
+      'changed 9 2 2',
+    ]);
+    expect(await inEvent(flags(5, 6, 7), flags(6, 7, 8))).toEqual(['removed 9 0 ', 'added 9  2']);
+  });
+
+  it('leave out the groups that are only renumbered beside a changed line', async () => {
+    const waiting = (group, reward) => [ifFlag(group, 5), ifGroup(MAIN, group), give(reward)];
+    expect(await inEvent(waiting(1, 1), waiting(2, 2))).toEqual(['changed 9 2 2']);
+  });
+
   it('include whole events, resting and links', async () => {
     const before = script([event(1, []), event(2, []), event(2, [give(1)])]);
     const links = [link('elden-ring'), link('elden-ring', 'common')];

@@ -72,11 +72,20 @@ export function align(a: readonly Line[], b: readonly Line[]): Alignment {
   const numbers = new Map<Variable, number>();
   const numberOf = (variable: Variable) => remember(numbers, variable, () => numbers.size);
   const fullKey = ({ key, variables }: Line) => key + variables.map(numberOf).join();
-  if (!pairs.every((pair) => isSameLine(a[pair[0]]!, lines[pair[1]]!))) {
-    pairs = refine(a, lines, [], (line) => line.step && fullKey(line));
-  }
+  const isSettled = keepsVariables(a, lines, pairs);
+  if (!isSettled) pairs = refine(a, lines, [], (line) => line.step && fullKey(line));
   pairs = refine(a, lines, pairs, fullKey);
   return { lines, pairs: refine(a, lines, pairs, kinOf) };
+}
+
+/** Whether each of the first version's steps that has variables is paired with its like. */
+function keepsVariables(a: readonly Line[], b: readonly Line[], pairs: readonly Pair[]): boolean {
+  let next = 0;
+  return a.every((line, at) => {
+    const partner = pairs[next]?.[0] === at ? b[pairs[next++]![1]] : undefined;
+    if (!line.step || line.variables.length === 0) return true;
+    return partner !== undefined && isSameLine(line, partner);
+  });
 }
 
 /** Equal for lines of which one may be an edit of the other. */

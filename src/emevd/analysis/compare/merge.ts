@@ -6,7 +6,7 @@ import { findChanges, newLines, type Change, type Contribution, type Subject } f
 import { Conflict } from './conflicts.ts';
 import { mergeEvent } from './merge-event.ts';
 import { Reliances } from './reliance.ts';
-import { stringAt, stringOffsets, stringsInUse } from './strings.ts';
+import { mayUseStrings, stringAt, stringOffsets, stringsInUse } from './strings.ts';
 import { eventsByKey, type EventKey, type Version } from './versions.ts';
 
 export interface MergeConflict {
@@ -110,7 +110,7 @@ function chooseStrings({ base, contributions }: Subject, changes: readonly Chang
   const pointedTo = changes.flatMap((change) => {
     const { file } = change.by;
     const offsetsOf = (each: Instruction) => stringOffsets(each, file.dialect);
-    const lines = file.script.strings ? newLines(change, (each) => offsetsOf(each).length > 0) : [];
+    const lines = mayUseStrings(file) ? newLines(change, (each) => offsetsOf(each).length > 0) : [];
     return lines.flatMap(offsetsOf).map((offset) => [offset, stringAt(file, offset)] as const);
   });
   const wanted = [...changed, ...pointedTo];

@@ -15,11 +15,18 @@ export function stringOffsets(instruction: Instruction, dialect: Dialect): numbe
 export const stringAt = (file: ScriptFile | undefined, offset: number): string | undefined =>
   file?.script.strings && readString(file.script.strings, offset);
 
+/** DarkScript3 leaves a note in the block of every script, even where nothing can point to it. */
+export const mayUseStrings = ({ script, dialect }: ScriptFile): boolean =>
+  script.strings !== undefined && dialect.hasStrings;
+
 /** By offset. */
 export function stringsInUse(file: ScriptFile): Map<number, string | undefined> {
-  const events = file.script.strings ? file.script.events : [];
-  const offsets = events
-    .flatMap(({ instructions }) => instructions)
-    .flatMap((instruction) => stringOffsets(instruction, file.dialect));
-  return new Map(offsets.map((offset) => [offset, stringAt(file, offset)]));
+  const inUse = new Map<number, string | undefined>();
+  for (const { instructions } of mayUseStrings(file) ? file.script.events : []) {
+    for (const instruction of instructions) {
+      for (const offset of stringOffsets(instruction, file.dialect))
+        inUse.set(offset, stringAt(file, offset));
+    }
+  }
+  return inUse;
 }

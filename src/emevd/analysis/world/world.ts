@@ -205,8 +205,7 @@ export class World {
       const [origin, flag] = readOperands(instruction, definition, NO_PARAMETERS);
       return origin === FROM_SLOT && flag === 0;
     };
-    if (!this.#inward.has(event)) this.#inward.set(event, event.instructions.every(isInward));
-    return this.#inward.get(event)!;
+    return remember(this.#inward, event, ({ instructions }) => instructions.every(isInward));
   }
 
   #start(start: Start, isCertain = true): void {
