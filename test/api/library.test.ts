@@ -60,7 +60,7 @@ test('a wrong call is a UsageError, also when a worker finds it', async () => {
 
 test.each(
   `dumpEmevd assembleMml sequenceToMml sequenceToRecords decompressLz compressLz findLzStreams
-   readSeptentrionEvents readSeptentrionCharacters readSnes9xWram`.split(/\s+/),
+   readSeptentrionEvents readSeptentrionCharacters readSnes9xWram readSpcTags`.split(/\s+/),
 )('%s names an ArrayBuffer as the wrong type', async (name) => {
   await expect(async () => library[name](new ArrayBuffer(64))).rejects.toThrow(/a Uint8Array/);
 });

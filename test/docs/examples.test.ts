@@ -15,7 +15,9 @@ const PAGES = [
   'docs/mml.md',
   'docs/guides/composing.md',
   'docs/guides/event-scripts.md',
+  'docs/guides/script-questions.md',
   'docs/guides/septentrion.md',
+  'docs/guides/soundtracks.md',
 ];
 
 /** A folder with the samples, in which `unspool` is a command and a package. */

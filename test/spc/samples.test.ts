@@ -106,6 +106,7 @@ describe('encoding', () => {
     expect([blocks[0] & 15, blocks[90] & 15, blocks.at(-9) & 3]).toEqual([0, 0, 3]);
     expect(encodeBrr(SAMPLES[2].pcm).at(-9) & 3).toBe(1);
     expect(() => encodeBrr(SAMPLES[0].pcm, 5)).toThrow(RangeError);
+    expect(() => encodeBrr(Float32Array.of(0.5))).toThrow(/Int16Array/);
   });
 
   it('carries the filters through a long sample, but not into its loop', () => {

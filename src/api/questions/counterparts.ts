@@ -45,8 +45,13 @@ export function byInstall<Item>(
 }
 
 /** Fails `input`, and says so, if its script is for another game than its counterpart. */
-export function areOfTwoGames(before: ScriptFile, after: ScriptFile, input: Input, report: Report) {
-  if (before.sharesGame(after)) return false;
+export function areOfTwoGames(
+  before: Pick<ScriptFile, 'file' | 'games'>,
+  after: ScriptFile,
+  input: Input,
+  report: Report,
+) {
+  if (after.sharesGame(before)) return false;
   const [old, games] = [before.games, after.games];
   const message = `it is for ${games.join(' or ')}, but ${before.file} is for ${old.join(' or ')}`;
   report.fail({ path: input.path, message });

@@ -80,22 +80,25 @@ export class Lineup {
     const renumbered = this.#mods.length > 1 ? versions : [];
     const undo = () => undoAmong(renumbered, () => this.#loadUnreplaced(placed));
     const undone = await this.#inquiry.attempt({ path: name }, undo);
-    placed.forEach((place, at) => {
+    for (const [at, place] of placed.entries()) {
       const { before, after } = versions[at]!;
-      const { input, counterpart } = place;
-      const rival = before ?? this.#drafts.get(keyOf(place))?.contributions[0]?.file;
-      if (
-        !after ||
-        !undone ||
-        (counterpart && !before) ||
-        (rival && areOfTwoGames(rival, after, input, this.#inquiry.report))
-      ) {
+      const isRead = after && undone && (before || !place.counterpart);
+      if (!isRead || (await this.#isForAnotherGame(place, before, after))) {
         this.#spoilt.add(keyOf(place));
-        return;
+        continue;
       }
       const events = after.script.events.map((event) => undone.get(event) ?? event);
       this.#draftFor(place, before).contributions.push({ mod: name, file: after, events });
-    });
+    }
+  }
+
+  /** Reports it too. A script that nothing else has a version of is held to its new neighbours. */
+  async #isForAnotherGame(place: Placed, before: ScriptFile | undefined, after: ScriptFile) {
+    const { report } = this.#inquiry;
+    const rival = before ?? this.#drafts.get(keyOf(place))?.contributions[0]?.file;
+    const games = rival?.games ?? (await this.#base.otherGamesIn(place.folder, after.games));
+    const other = { file: rival?.file ?? 'the base', games };
+    return games.length > 0 && areOfTwoGames(other, after, place.input, report);
   }
 
   /** The base's other scripts in the folders that a mod touches. */

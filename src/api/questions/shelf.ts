@@ -101,6 +101,16 @@ export class Shelf {
     this.#linker.release();
   }
 
+  /** The games of a folder, if they are known and `games` has none of them. */
+  async otherGamesIn(folder: string, games: readonly Game[]): Promise<readonly Game[]> {
+    const fits = (others: readonly Game[]) => others.some((game) => games.includes(game));
+    // One script nearly always settles it, which saves reading the rest.
+    const [first] = this.folders.get(folder) ?? [];
+    if (!first || fits(await this.#gamesOf(first))) return [];
+    const known = await this.#gamesIn(folder);
+    return fits(known) ? [] : known;
+  }
+
   async #open(input: Input, likely: readonly Game[]): Promise<ScriptFile> {
     const { game, emedf } = this.#inquiry.settings;
     let script = await readScript(readSource(input).bytes, game);
@@ -118,18 +128,24 @@ export class Shelf {
     return games;
   }
 
-  /** The games that some script there is known to be for. One that cannot be read tells nothing. */
+  /** The games that some script there is known to be for. */
   async #gamesIn(folder: string): Promise<readonly Game[]> {
     if (!this.#gamesByFolder.has(folder)) {
       const decided = new Set<Game>();
       for (const input of this.folders.get(folder) ?? []) {
-        const read = async () => (await readScript(readSource(input).bytes)).games;
-        const games = await read().catch(() => []);
+        const games = await this.#gamesOf(input);
         if (games.length === 1) decided.add(games[0]!);
       }
       this.#gamesByFolder.set(folder, [...decided]);
     }
     return this.#gamesByFolder.get(folder)!;
+  }
+
+  /** A script that cannot be read tells nothing. */
+  #gamesOf(input: Input): Promise<readonly Game[]> {
+    const { game } = this.#inquiry.settings;
+    const read = async () => (await readScript(readSource(input).bytes, game)).games;
+    return read().catch(() => []);
   }
 }
 

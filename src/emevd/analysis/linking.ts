@@ -84,7 +84,7 @@ export class ScriptFile {
     );
   }
 
-  sharesGame(other: ScriptFile): boolean {
+  sharesGame(other: { readonly games: readonly Game[] }): boolean {
     return this.games.some((game) => other.games.includes(game));
   }
 

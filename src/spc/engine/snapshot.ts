@@ -2,7 +2,7 @@
 //
 //   0x00000  signature         0x00100  RAM, with the I/O registers at $F0-$FF
 //   0x00025  PC A X Y PSW SP   0x10100  DSP registers
-import { hasSignature } from '../../core/bytes.ts';
+import { checkBytes, hasSignature } from '../../core/bytes.ts';
 import { InputError } from '../../core/errors.ts';
 import { SPC_SIGNATURE } from '../format.ts';
 import { Register } from '../registers.ts';
@@ -41,7 +41,7 @@ export function hasSpcSignature(bytes: Uint8Array): boolean {
 
 /** Throws an InputError for a foreign file, or one shorter than the `size` that a `need` names. */
 export function checkSpc(bytes: Uint8Array, size: number, need: string): void {
-  if (!hasSpcSignature(bytes)) {
+  if (!hasSpcSignature(checkBytes(bytes))) {
     throw new InputError(`not an SPC file: it does not start with "${SPC_SIGNATURE}"`, {
       offset: 0,
     });

@@ -56,6 +56,10 @@ export function decodeBlocks(blocks: Uint8Array, before: Int16Array = SILENCE): 
  * there is a `loopStart`, which must be a multiple of 16.
  */
 export function encodeBrr(samples: Int16Array, loopStart?: number): Uint8Array {
+  // Web Audio's floats would be encoded as silence.
+  if (samples[Symbol.toStringTag] !== 'Int16Array') {
+    throw new TypeError('the samples must be an Int16Array');
+  }
   if (loopStart !== undefined && (loopStart % BLOCK_FRAMES !== 0 || !(loopStart in samples))) {
     throw new RangeError('loopStart must be a multiple of 16 that lies within the samples');
   }

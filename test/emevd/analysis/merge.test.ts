@@ -275,6 +275,12 @@ describe('trees', () => {
     expect([files, failures]).toEqual([{}, [expect.stringMatching(message)]]);
   });
 
+  it('take no new script that is for another game than the base', async () => {
+    const mod = { 'n.emevd': giving(x, { game: 'sekiro' }) };
+    const { files, failures } = await mergeTrees({ 'm.emevd': giving(a) }, mod);
+    expect([files, failures]).toEqual([{}, [expect.stringMatching(/sekiro, but the base is/)]]);
+  });
+
   it('report the flags that two mods newly write, through calls and in ranges', async () => {
     const base = {
       'common_func.emevd': script({ 9: [setFlag(X(0))] }),
