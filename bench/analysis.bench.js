@@ -1,27 +1,15 @@
 // xref, world, diff and merge beside dump, as whole processes: no other tool does these jobs.
-import { cpSync, linkSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildRecords, diff, dump, world, xref } from 'unspool';
+import { diff, world, xref } from 'unspool';
 import { compose, event, op } from '../corpora/emevd/compose.js';
 import { mapEvents } from '../corpora/emevd/samples.js';
-import {
-  COMMAND,
-  peakMegabytes,
-  race,
-  REPORT_PEAK,
-  ROOT,
-  runNode,
-  runUnspool,
-  scratch,
-  TESTDATA,
-} from './support/measure.js';
+import { race, ROOT, rounded, runUnspool, scratch, TESTDATA } from './support/measure.js';
+import { makeMod } from './support/mods.js';
 
 const MAP = 'm10_00_00_00';
 const FLAG = 10000800;
-const COPIES = 10;
 const MADE_UP_MAPS = 540;
-
-const rounded = (value, digits = 2) => Number(value.toFixed(digits));
 
 export default async function (report) {
   const folder = scratch();
@@ -36,40 +24,20 @@ export default async function (report) {
     ? ['small', 'randomized'].map((name) => join(TESTDATA, 'emevd/mods', `elden-ring-${name}`))
     : [await makeUpMod(folder, 1), await makeUpMod(folder, 2)];
 
-  const sets = { base, rebuilt };
-  sets.slower = await raised(base, join(folder, 'slower'), 1001, 0);
-  sets.richer = await raised(base, join(folder, 'richer'), 2003, 4);
+  const [slower, richer] = [await makeMod(base, 1001, 0), await makeMod(base, 2003, 4)];
   const output = ['-o', join(folder, 'merged'), '--force'];
   await wholeProcess(report, {
-    ...commandsOn(sets, output),
+    dump: ['dump', base],
+    'xref of one flag': ['xref', base, '--flag', String(FLAG)],
+    'xref of everything': ['xref', base],
+    'world of one map': ['world', base, '--map', MAP],
+    'diff with a rebuild': ['diff', base, rebuilt],
+    'diff with a whole changed set': ['diff', base, slower],
+    'merge of two whole sets': ['merge', base, slower, richer, ...output],
     'diff with a mod': ['diff', base, mods[0]],
     'merge of two mods': ['merge', base, ...mods, ...output],
   });
   await warmLibrary(report, base, rebuilt);
-  const many = Object.fromEntries(Object.entries(sets).map(([name, set]) => [name, copies(set)]));
-  growth(report, commandsOn(sets, output), commandsOn(many, output));
-}
-
-const commandsOn = ({ base, rebuilt, slower, richer }, output) => ({
-  dump: ['dump', base],
-  'xref of one flag': ['xref', base, '--flag', String(FLAG)],
-  'xref of everything': ['xref', base],
-  'world of one map': ['world', base, '--map', MAP],
-  'diff with a rebuild': ['diff', base, rebuilt],
-  'diff with a whole changed set': ['diff', base, slower],
-  'merge of two whole sets': ['merge', base, slower, richer, ...output],
-});
-
-/** A copy of the set in which every instruction of one kind has a higher first argument. */
-async function raised(base, output, bank, id) {
-  async function* records() {
-    for await (const record of dump(base)) {
-      if (record.bank === bank && record.id === id && record.args) record.args[0]++;
-      yield record;
-    }
-  }
-  for await (const result of buildRecords(records(), { output })) void result;
-  return output;
 }
 
 async function makeUpSet(folder) {
@@ -90,16 +58,6 @@ async function makeUpMod(parent, id) {
   mkdirSync(folder);
   writeFileSync(join(folder, `${MAP}.emevd`), await compose({ game: 'elden-ring', events }));
   return folder;
-}
-
-function copies(folder) {
-  const parent = `${folder}-copies`;
-  for (let copy = 0; copy < COPIES; copy++) {
-    const target = join(parent, String(copy));
-    mkdirSync(target, { recursive: true });
-    for (const name of readdirSync(folder)) linkSync(join(folder, name), join(target, name));
-  }
-  return parent;
 }
 
 async function wholeProcess(report, commands) {
@@ -127,17 +85,4 @@ async function warmLibrary(report, base, rebuilt) {
   const times = await race(calls, { rounds: 3 });
   const rows = Object.entries(times).map(([call, time]) => ({ call, ms: rounded(time, 0) }));
   report.table('Script questions, library, warm', rows);
-}
-
-function growth(report, once, many) {
-  const measure = (args) => {
-    const start = performance.now();
-    const { stderr } = runNode([...REPORT_PEAK, COMMAND, ...args, '--quiet']);
-    return [performance.now() - start, peakMegabytes(String(stderr))].map(Math.round);
-  };
-  const rows = Object.keys(once).map((command) => {
-    const [[ms, MB], [manyMs, manyMB]] = [measure(once[command]), measure(many[command])];
-    return { command, ms, MB, [`ms on ${COPIES}`]: manyMs, [`MB on ${COPIES}`]: manyMB };
-  });
-  report.table(`Script questions, on one install and on ${COPIES} copies`, rows);
 }

@@ -17,6 +17,7 @@ import {
   TESTDATA,
   peakMegabytes,
   race,
+  rounded,
   runNode,
   runUnspool,
   scratch,
@@ -26,7 +27,6 @@ const GAME = 'elden-ring';
 const MADE_UP_SCRIPTS = 546;
 const SLOW_READER_STALL = 2000;
 
-const rounded = (value, digits = 2) => Number(value.toFixed(digits));
 const readFolder = (folder) =>
   readdirSync(folder).map((file) => ({ file, bytes: readFileSync(join(folder, file)) }));
 

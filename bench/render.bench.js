@@ -9,6 +9,7 @@ import {
   peakMegabytes,
   REPORT_PEAK,
   ROOT,
+  rounded,
   runNode,
   runProgram,
   runUnspool,
@@ -28,8 +29,6 @@ const MINUTE = ['--seconds', '60', '--fade', '0'];
 
 const WORK = scratch();
 const emptyFolder = () => mkdtempSync(join(WORK, 'run-'));
-
-const rounded = (value, digits = 2) => Number(value.toFixed(digits));
 
 function readSongs(report) {
   if (!TESTDATA) {

@@ -1,7 +1,6 @@
 // Every command and its library call on one small input, a usual batch and ten times that.
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildRecords, dump } from 'unspool';
 import {
   COMMAND,
   peakMegabytes,
@@ -12,6 +11,7 @@ import {
   scratch,
   TESTDATA,
 } from './support/measure.js';
+import { makeMod } from './support/mods.js';
 
 const corpus = (path) => join(ROOT, 'corpora', path);
 const outside = (path, ours) => (TESTDATA ? join(TESTDATA, path) : corpus(ours));
@@ -63,19 +63,6 @@ function measure(args) {
   const { stderr } = runNode([...REPORT_PEAK, ...args], { cwd: ROOT, maxBuffer: 2 ** 26 });
   const seconds = (performance.now() - start) / 1000;
   return `${seconds.toFixed(2)} s, ${Math.round(peakMegabytes(stderr))} MB`;
-}
-
-/** A mod that adds 1 to the first argument of every `bank:id`. */
-async function makeMod(scripts, bank, id) {
-  async function* edited() {
-    for await (const record of dump(scripts)) {
-      if (record.bank === bank && record.id === id && record.args) record.args[0]++;
-      yield record;
-    }
-  }
-  const output = scratch();
-  for await (const built of buildRecords(edited(), { output })) void built;
-  return output;
 }
 
 /** What the jobs on each kind of input need beside it. */

@@ -14,6 +14,7 @@ export const TESTDATA = process.env.UNSPOOL_TESTDATA;
 // Loading extra certificates adds 30 ms to every start of Node, which would flatter the ratios.
 const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, UNSPOOL_EMEDF: undefined };
 
+export const rounded = (value, digits = 2) => Number(value.toFixed(digits));
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** The median milliseconds of each named function, which may be async. */
