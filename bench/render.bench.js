@@ -32,7 +32,7 @@ const emptyFolder = () => mkdtempSync(join(WORK, 'run-'));
 
 function readSongs(report) {
   if (!TESTDATA) {
-    report.without('the 40 songs (UNSPOOL_TESTDATA); copies of our own stand in');
+    report.without('the 40 songs (UNSPOOL_TESTDATA)');
     return Array(COPIES).fill(readFileSync(SAKURA));
   }
   const folder = join(TESTDATA, 'spc/songs');

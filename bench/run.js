@@ -37,4 +37,4 @@ for (const { job, baseline, ratio } of headlines) {
   console.log(`${job}: ${ratio.toFixed(2)}x ${baseline}`);
 }
 if (values.chart) writeFileSync(values.chart, drawChart(headlines, machine));
-if (missing.size > 0) console.log(`\nWent without: ${[...missing].join('; ')}.`);
+if (missing.size > 0) console.log(`\nWent without:\n- ${[...missing].join('\n- ')}`);

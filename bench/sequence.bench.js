@@ -29,7 +29,7 @@ const filesIn = (folder) => readdirSync(folder).map((name) => join(folder, name)
 
 function peerSongs(report) {
   if (TESTDATA) return filesIn(join(TESTDATA, 'spc/songs'));
-  report.without('the 40 songs (UNSPOOL_TESTDATA); libgme plays our own');
+  report.without('the 40 songs (UNSPOOL_TESTDATA)');
   return [join(ROOT, 'corpora/spc/sakura.spc')];
 }
 
