@@ -96,9 +96,11 @@ export class Lineup {
   async #isForAnotherGame(place: Placed, before: ScriptFile | undefined, after: ScriptFile) {
     const { report } = this.#inquiry;
     const rival = before ?? this.#drafts.get(keyOf(place))?.contributions[0]?.file;
-    const games = rival?.games ?? (await this.#base.otherGamesIn(place.folder, after.games));
-    const other = { file: rival?.file ?? 'the base', games };
-    return games.length > 0 && areOfTwoGames(other, after, place.input, report);
+    if (rival) return areOfTwoGames(rival, after, place.input, report);
+    const games = await this.#base.otherGamesIn(place.folder, after);
+    return (
+      games.length > 0 && areOfTwoGames({ file: 'the base', games }, after, place.input, report)
+    );
   }
 
   /** The base's other scripts in the folders that a mod touches. */

@@ -3,7 +3,7 @@
 import { readSource } from '../../batch/input.ts';
 import type { Input } from '../../batch/input.ts';
 import { folderOf, ScriptFile, scriptName } from '../../emevd/analysis/linking.ts';
-import { groupBy } from '../../emevd/analysis/lists.ts';
+import { groupBy, remember } from '../../emevd/analysis/lists.ts';
 import type { Game } from '../../emevd/format.ts';
 import { readScript } from '../../emevd/read.ts';
 import { loadSchema } from '../../emevd/schema.ts';
@@ -31,6 +31,7 @@ export class Shelf {
   readonly #kept = new Map<Input, ScriptFile>();
   readonly #pinned = new Set<Input>();
   readonly #states = new Map<Input, 'expected' | 'converted' | 'failed'>();
+  readonly #gamesByInput = new Map<Input, Promise<readonly Game[]>>();
   readonly #gamesByFolder = new Map<string, readonly Game[]>();
 
   constructor(inquiry: Inquiry, inputs: readonly Input[], isWhole: boolean) {
@@ -101,14 +102,13 @@ export class Shelf {
     this.#linker.release();
   }
 
-  /** The games of a folder, if they are known and `games` has none of them. */
-  async otherGamesIn(folder: string, games: readonly Game[]): Promise<readonly Game[]> {
-    const fits = (others: readonly Game[]) => others.some((game) => games.includes(game));
+  /** The games of a folder, if they are known and `file` is for none of them. */
+  async otherGamesIn(folder: string, file: ScriptFile): Promise<readonly Game[]> {
     // One script nearly always settles it, which saves reading the rest.
     const [first] = this.folders.get(folder) ?? [];
-    if (!first || fits(await this.#gamesOf(first))) return [];
-    const known = await this.#gamesIn(folder);
-    return fits(known) ? [] : known;
+    if (!first || file.sharesGame({ games: await this.#gamesOf(first) })) return [];
+    const games = await this.#gamesIn(folder);
+    return file.sharesGame({ games }) ? [] : games;
   }
 
   async #open(input: Input, likely: readonly Game[]): Promise<ScriptFile> {
@@ -145,7 +145,7 @@ export class Shelf {
   #gamesOf(input: Input): Promise<readonly Game[]> {
     const { game } = this.#inquiry.settings;
     const read = async () => (await readScript(readSource(input).bytes, game)).games;
-    return read().catch(() => []);
+    return remember(this.#gamesByInput, input, () => read().catch(() => []));
   }
 }
 
