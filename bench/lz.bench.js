@@ -9,6 +9,7 @@ import {
   median,
   race,
   ROOT,
+  rounded,
   runProgram,
   scratch,
   TESTDATA,
@@ -20,7 +21,7 @@ const MEGABYTE = 1e6;
 const EMPTY_EVENT_SIZE = 48;
 
 const sizeOf = (list) => list.reduce((sum, { length }) => sum + length, 0);
-const speed = (bytes, milliseconds) => Number((bytes / 1e3 / milliseconds).toFixed(1));
+const speed = (bytes, milliseconds) => rounded(bytes / 1e3 / milliseconds, 1);
 
 function readRom(report) {
   if (TESTDATA) return readFileSync(join(TESTDATA, 'septentrion/stand-in.sfc'));
@@ -94,7 +95,7 @@ function raceDecoders(report, title, streams, baseline) {
     times.map(([decoder, time]) => ({
       decoder,
       'MB/s': speed(sizeOf(plains), time),
-      ...(cTime && { 'against C': Number((cTime / time).toFixed(2)) }),
+      ...(cTime && { 'against C': rounded(cTime / time) }),
     })),
   );
   if (cTime) report.headline(`LZ decompression, ${title}`, 'plain C at -O2', cTime / times[0][1]);

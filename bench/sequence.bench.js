@@ -15,6 +15,7 @@ import {
   race,
   REPORT_PEAK,
   ROOT,
+  rounded,
   scratch,
   TESTDATA,
 } from './support/measure.js';
@@ -58,7 +59,7 @@ async function benchSpeed(report) {
   const row = (song, speed) => ({
     song,
     'times real time': Math.round(speed),
-    ...(peer && { 'times libgme': Number((speed / peer).toFixed(2)) }),
+    ...(peer && { 'times libgme': rounded(speed / peer) }),
   });
   report.table('A minute of a sequence, on one thread', [
     ...names.map((name) => row(name, speedOf(name))),
@@ -85,7 +86,7 @@ async function renderMany(count) {
     songs++;
   }
   if ((await closed)[0] !== 0) throw new Error(await stderr);
-  const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
+  const seconds = rounded((performance.now() - start) / 1000, 1);
   return { songs, seconds, 'peak MB': Math.round(peakMegabytes(await stderr)) };
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { renderPcm } from 'unspool';
 import { compileLibgme } from './libgme/peer.js';
 import { STRESS } from './spc/stress.js';
-import { median, ROOT, scratch, TESTDATA } from './support/measure.js';
+import { median, ROOT, rounded, scratch, TESTDATA } from './support/measure.js';
 
 const SONG_SECONDS = 60;
 const STRESS_SECONDS = 10;
@@ -48,7 +48,7 @@ async function compare(files, seconds, libgme) {
     const row = { name, unspool: Math.round(median(ours)) };
     if (libgme) {
       row.libgme = Math.round(median(theirs));
-      row.ratio = Number((median(ours) / median(theirs)).toFixed(2));
+      row.ratio = rounded(median(ours) / median(theirs));
     }
     rows.push(row);
   }
